@@ -1,0 +1,1 @@
+//! SSA to x86-64 assembly.

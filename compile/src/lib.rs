@@ -1,0 +1,1 @@
+//! Runs the stages from source text to assembly.

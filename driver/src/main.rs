@@ -1,0 +1,3 @@
+//! An optimizing C compiler that you can see through.
+
+fn main() {}

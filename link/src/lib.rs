@@ -1,0 +1,1 @@
+//! Finds the C runtime and runs the system linker.

@@ -1,0 +1,1 @@
+//! C's typed tree to SSA.

@@ -1,0 +1,1 @@
+//! The C preprocessor: includes, macros and conditionals.

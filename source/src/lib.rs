@@ -1,0 +1,1 @@
+//! Files, spans, interned names and diagnostics.

@@ -1,0 +1,3 @@
+//! The book, benchmarks and differential runs.
+
+fn main() {}

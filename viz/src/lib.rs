@@ -1,0 +1,1 @@
+//! Pictures of the compiler at work.
