@@ -1,0 +1,52 @@
+//! Which C is being compiled: the `-std=` option.
+
+/// An edition of the C standard. Later ones compare greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Edition {
+    /// ANSI C, which ISO adopted as C90.
+    C89,
+    /// C99.
+    C99,
+    /// C11.
+    C11,
+    /// C17.
+    C17,
+    /// C23.
+    C23,
+}
+
+/// A dialect of C. The default is `gnu17`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Standard {
+    /// The edition that it is based on.
+    pub edition: Edition,
+    /// Whether GNU's extensions may take names that belong to the program, such as `asm`.
+    pub gnu: bool,
+}
+
+impl Default for Standard {
+    fn default() -> Standard {
+        Standard { edition: Edition::C17, gnu: true }
+    }
+}
+
+impl Standard {
+    /// The dialect that `-std=name` selects.
+    pub fn named(name: &str) -> Option<Standard> {
+        let year = ["gnu", "c", "iso9899:"].iter().find_map(|prefix| name.strip_prefix(prefix))?;
+        let edition = match year {
+            "89" | "90" | "1990" | "199409" => Edition::C89,
+            "99" | "9x" | "1999" => Edition::C99,
+            "11" | "1x" | "2011" => Edition::C11,
+            "17" | "18" | "2017" | "2018" => Edition::C17,
+            "23" | "2x" | "2024" => Edition::C23,
+            _ => return None,
+        };
+        Some(Standard { edition, gnu: name.starts_with("gnu") })
+    }
+
+    /// Whether this dialect has everything that `edition` has.
+    pub fn has(self, edition: Edition) -> bool {
+        self.edition >= edition
+    }
+}

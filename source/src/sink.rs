@@ -1,0 +1,92 @@
+//! Where diagnostics go.
+//!
+//! Stages never print. They report to a sink, which drops the warnings that the user did not ask
+//! for, promotes those that are to be errors, and keeps the rest in order.
+
+use crate::{Color, Diagnostic, Severity, SourceMap, Span, Warning, WarningGroup, WarningPolicy};
+
+/// The diagnostics of one compilation.
+#[derive(Default, Debug)]
+pub struct Diagnostics {
+    policy: WarningPolicy,
+    reported: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    /// Errors past this many are counted and not kept: they mostly follow from the first few.
+    pub const ERROR_LIMIT: usize = 50;
+
+    /// An empty sink that treats warnings as `policy` says.
+    pub fn new(policy: WarningPolicy) -> Diagnostics {
+        Diagnostics { policy, ..Diagnostics::default() }
+    }
+
+    /// Takes a diagnostic.
+    pub fn report(&mut self, mut diagnostic: Diagnostic) {
+        if let Some(warning) = diagnostic.warning {
+            let Some(severity) = self.severity_at(warning, diagnostic.span) else { return };
+            diagnostic.severity = severity;
+        }
+        if self.errors < Diagnostics::ERROR_LIMIT && self.reported.last() == Some(&diagnostic) {
+            return;
+        }
+        self.errors += usize::from(diagnostic.severity == Severity::Error);
+        if self.errors <= Diagnostics::ERROR_LIMIT {
+            self.reported.push(diagnostic);
+        }
+    }
+
+    /// Reports a plain error.
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    /// Reports a plain warning.
+    pub fn warn(&mut self, warning: Warning, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(warning, span, message));
+    }
+
+    /// Whether `warning` is wanted. Ask before a costly search for it.
+    pub fn is_enabled(&self, warning: Warning) -> bool {
+        self.policy.severity(warning).is_some()
+    }
+
+    /// Whether the program is refused.
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// How many errors have been reported.
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    /// The diagnostics that were kept, in the order of reporting.
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.reported.iter()
+    }
+
+    /// Everything that was kept, as plain text.
+    pub fn render(&self, sources: &SourceMap) -> String {
+        self.render_with(sources, Color::Never)
+    }
+
+    /// Everything that was kept, as text for a terminal.
+    pub fn render_with(&self, sources: &SourceMap, color: Color) -> String {
+        let mut text = sources.render(&self.reported, color);
+        if self.errors > Diagnostics::ERROR_LIMIT {
+            text += &format!("only the first {} errors are shown\n", Diagnostics::ERROR_LIMIT);
+        }
+        text
+    }
+
+    /// System headers stay quiet, since the user cannot mend them. Their macros stay quiet too,
+    /// except about plain mistakes in using them, such as `int n = NULL`.
+    fn severity_at(&self, warning: Warning, span: Span) -> Option<Severity> {
+        let is_mistake =
+            matches!(warning.group(), WarningGroup::Default | WarningGroup::Constraint);
+        let is_audible = warning == Warning::Cpp || (is_mistake && span.is_from_macro());
+        self.policy.severity(warning).filter(|_| is_audible || !span.is_in_system_header())
+    }
+}
