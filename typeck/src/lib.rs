@@ -1,1 +1,4 @@
-//! The syntax tree to a typed tree.
+//! The type checker: from the syntax tree to a typed tree, the HIR.
+
+pub mod hir;
+pub mod types;

@@ -1,0 +1,89 @@
+//! The operations that C has no operator for.
+//!
+//! GNU C has hundreds of builtins, and few reach this list. Some are constants, such as
+//! `__builtin_inf`. Some are library functions, such as `__builtin_memcpy`. Many can be said with
+//! other operations, as `__builtin_isnan(x)` is `x != x`. The checker rewrites all those.
+
+use super::{BinaryOp, Yields};
+
+/// A primitive operation. Each is shown with its arguments, where `T` is one type throughout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// `void (list)`: points the list at the first variadic argument. A list is passed as a
+    /// pointer to its 24 bytes.
+    VaStart,
+    /// `T (list)`: takes the next variadic argument.
+    VaArg,
+    /// `void (to, from)`: copies a list.
+    VaCopy,
+    /// `void *(size_t)`: stack memory that lasts until the function returns.
+    Alloca,
+    /// `long (long value, long expected)`: the value, which probably equals the constant.
+    Expect,
+    /// `void ()`: control never gets here.
+    Unreachable,
+    /// `void ()`: stops the program.
+    Trap,
+    /// `void (const void *)`: a hint that the memory will be wanted soon.
+    Prefetch,
+    /// `void *()`: this function's frame pointer.
+    FrameAddress,
+    /// `void *()`: where this function will return to.
+    ReturnAddress,
+    /// `T (T)`: reverses the bytes of an unsigned integer.
+    ByteSwap,
+    /// `T (T)`: counts the zeros above the highest one. The argument must not be zero.
+    LeadingZeros,
+    /// `T (T)`: counts the zeros below the lowest one. The argument must not be zero.
+    TrailingZeros,
+    /// `T (T)`: counts the ones.
+    CountOnes,
+    /// `_Bool (T, T, T *)`: adds, subtracts or multiplies integers of 4 or 8 bytes, stores the
+    /// wrapped result, and says whether it differs from the true one.
+    Overflow(BinaryOp),
+    /// `T (T)`: a real floating value with its sign bit cleared.
+    FloatAbs,
+    /// `int (T)`: the sign bit of a real floating value, as 0 or 1.
+    SignBit,
+    /// `_Complex T (T real, T imaginary)`
+    MakeComplex,
+    /// An atomic operation. `T` is an integer of 1, 2, 4 or 8 bytes.
+    Atomic(AtomicOp, MemoryOrder),
+}
+
+/// What an atomic builtin does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AtomicOp {
+    /// `T (T *)`
+    Load,
+    /// `void (T *, T)`
+    Store,
+    /// `T (T *, T)`: stores the value, and gives the old one.
+    Exchange,
+    /// `T (T *, T expected, T desired)`: gives the old value, and replaces it if it was expected.
+    CompareExchange,
+    /// `T (T *, T)`: combines the object with the value, wrapping. The operator is `Add`,
+    /// `Subtract`, `And`, `Or` or `Xor`.
+    Update(BinaryOp, Yields),
+    /// `T (T *, T)`: replaces the object with `~(object & value)`.
+    Nand(Yields),
+    /// `void ()`: orders memory operations as other threads see them.
+    ThreadFence,
+    /// `void ()`: only keeps the compiler from moving memory operations.
+    SignalFence,
+}
+
+/// How an atomic operation orders the memory operations around it (C17 7.17.3).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryOrder {
+    /// Not at all.
+    Relaxed,
+    /// Later ones stay after it. `memory_order_consume` is strengthened to this.
+    Acquire,
+    /// Earlier ones stay before it.
+    Release,
+    /// Both.
+    AcquireRelease,
+    /// Both, and all threads agree on the order of such operations.
+    SequentiallyConsistent,
+}

@@ -1,0 +1,159 @@
+//! Functions and static objects: what the linker will see.
+//!
+//! All declarations of one name have been merged into one [`Global`], which has their composite
+//! type, their final linkage and all their attributes. A static object's initializer has been
+//! evaluated, down to bytes and the addresses that only the linker knows.
+
+use glass_source::{Span, Symbol};
+
+use super::{Function, GlobalId, LabelId};
+use crate::types::Type;
+
+/// A function, a variable with static or thread storage, or a literal.
+#[derive(Clone, Debug)]
+pub struct Global {
+    /// Its name in C; absent for a literal.
+    pub name: Option<Symbol>,
+    /// Its name in assembly. Through `asm` labels, declarations can share one, with each other
+    /// and with at most one definition.
+    pub symbol: Symbol,
+    /// Complete, if it is defined here.
+    pub ty: Type,
+    /// The name in its definition or, failing that, its first declaration.
+    pub span: Span,
+    /// Who else can see it.
+    pub linkage: Linkage,
+    /// For a static local, the function that declares it.
+    pub owner: Option<GlobalId>,
+    /// In bytes.
+    pub align: u64,
+    /// Whether each thread has its own.
+    pub is_thread_local: bool,
+    /// Whether the program may not change it: a `const` object or a string literal.
+    pub is_read_only: bool,
+    /// Whether this unit exports it, or something that the unit exports refers to it, however
+    /// indirectly. The rest, such as most of what headers declare, can be left out.
+    pub is_needed: bool,
+    /// What else its declarations said.
+    pub attributes: Attributes,
+    /// Absent if another unit defines it.
+    pub definition: Option<Definition>,
+}
+
+/// Who can refer to a global.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Linkage {
+    /// Every unit.
+    External,
+    /// An *inline definition* (C17 6.7.4): the body may be inlined, but is never emitted, because
+    /// another unit has the external definition.
+    InlineOnly,
+    /// This unit only.
+    Internal,
+    /// This unit only, and its address need not be unique: a string literal.
+    Literal,
+}
+
+/// What a unit supplies for a global.
+#[derive(Clone, Debug)]
+pub enum Definition {
+    /// The body of a function.
+    Function(Box<Function>),
+    /// The first value of an object.
+    Data(Data),
+    /// From the attribute `alias`: it is another name for a global that is defined here.
+    Alias(GlobalId),
+}
+
+/// The bytes of a static object. Those that no piece covers are zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Data {
+    /// In bytes. It exceeds the size of the type if a flexible array member is initialized.
+    pub size: u64,
+    /// With their offsets: ascending, and disjoint.
+    pub pieces: Vec<(u64, Piece)>,
+}
+
+/// A part of a static object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    /// Bytes that are known now.
+    Bytes(Vec<u8>),
+    /// Eight bytes that the linker fills in: an address plus a number of bytes.
+    Address(Target, i64),
+}
+
+/// Something whose address is a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A function or a static object.
+    Global(GlobalId),
+    /// A label of the given function.
+    Label(GlobalId, LabelId),
+}
+
+/// The attributes and specifiers of a global that later stages act on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attributes {
+    /// `weak`: another definition may replace it, and without any its address is null.
+    pub is_weak: bool,
+    /// `used`: it must be emitted even if nothing seems to refer to it.
+    pub is_used: bool,
+    /// `visibility("…")`
+    pub visibility: Option<Visibility>,
+    /// `section("…")`
+    pub section: Option<Symbol>,
+    /// `constructor`, with its priority: it runs before `main`. The default is 65535.
+    pub constructor: Option<u16>,
+    /// `destructor`, with its priority: it runs after `main`.
+    pub destructor: Option<u16>,
+    /// What was said about inlining it.
+    pub inlining: Inlining,
+    /// What calling it can do.
+    pub effects: Effects,
+    /// `_Noreturn` or `noreturn`
+    pub never_returns: bool,
+    /// `returns_twice`, or one of the names like `setjmp` that are known to.
+    pub returns_twice: bool,
+    /// `cold`: calls of it are unlikely.
+    pub is_cold: bool,
+    /// `malloc`: the pointer that it returns aliases no other.
+    pub is_allocator: bool,
+}
+
+/// Whether a symbol is seen outside its shared library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    /// It is, and another library can override it.
+    Default,
+    /// It is, and cannot be overridden.
+    Protected,
+    /// It is not.
+    Hidden,
+}
+
+/// What a function's declarations say about inlining it, from weakest to strongest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Inlining {
+    /// Nothing.
+    #[default]
+    Unspecified,
+    /// The keyword `inline`.
+    Hint,
+    /// `always_inline`
+    Always,
+    /// `noinline`
+    Never,
+}
+
+/// What a function's declarations promise about its effects, from weakest to strongest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effects {
+    /// Nothing.
+    #[default]
+    Any,
+    /// `pure`: it only reads memory.
+    ReadsOnly,
+    /// `const`: its result depends on its arguments alone.
+    None,
+}

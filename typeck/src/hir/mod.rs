@@ -1,0 +1,49 @@
+//! The high-level IR: a C program with nothing left implicit.
+//!
+//! It is still a tree of statements and expressions, but every question that needs C's rules has
+//! been answered. Names are ids. Every expression has a type, and every conversion is a node.
+//! A [`Place`] (where an object is) differs from an [`Expr`] (a value), and reading one is a node
+//! too. Members have offsets, initializers are flat lists, and `sizeof`, `_Generic` and enumerators
+//! have become what they stand for. With `char c; long n;`
+//!
+//! ```text
+//! n = c + 1;      becomes      Assign(n, Convert:long(Add:int(Convert:int(Load(c)), 1)))
+//! ```
+
+mod builtin;
+mod expression;
+mod global;
+mod statement;
+
+pub use builtin::*;
+pub use expression::*;
+pub use global::*;
+pub use statement::*;
+
+use index_vec::{IndexVec, define_index_type};
+
+use crate::types::Types;
+
+define_index_type! {
+    /// A function, or an object that lives as long as the program or its thread.
+    pub struct GlobalId = u32;
+}
+define_index_type! {
+    /// A parameter, an automatic variable or a hidden temporary of one function.
+    pub struct LocalId = u32;
+}
+define_index_type! {
+    /// A place to jump to in one function: a named label, a `case` or a `default`.
+    pub struct LabelId = u32;
+}
+
+/// One checked translation unit.
+#[derive(Clone, Debug, Default)]
+pub struct Unit {
+    /// Its types.
+    pub types: Types,
+    /// Its functions and static objects, in order of first declaration.
+    pub globals: IndexVec<GlobalId, Global>,
+    /// The text of each `asm` at file scope.
+    pub assembly: Vec<String>,
+}
