@@ -18,6 +18,7 @@
 
 mod diagnostic;
 mod map;
+mod read;
 mod render;
 mod sink;
 mod span;
@@ -27,6 +28,7 @@ mod warning;
 
 pub use diagnostic::{Diagnostic, Label, Severity};
 pub use map::{Expansion, FileId, Position, SourceMap};
+pub use read::read_source;
 pub use render::Color;
 pub use sink::Diagnostics;
 pub use span::Span;

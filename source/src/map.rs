@@ -49,8 +49,9 @@ struct Renumbering {
 impl File {
     pub(crate) fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let newlines = self.bytes.iter().zip(1..).filter(|&(&byte, _)| byte == b'\n');
-            std::iter::once(0).chain(newlines.map(|(_, next)| next)).collect()
+            let is_crlf = |at: usize| self.bytes[at..].starts_with(b"\r\n");
+            let ends = memchr::memchr2_iter(b'\n', b'\r', &self.bytes).filter(|&at| !is_crlf(at));
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
         })
     }
 

@@ -3,12 +3,17 @@
 //! Stages never print. They report to a sink, which drops the warnings that the user did not ask
 //! for, promotes those that are to be errors, and keeps the rest in order.
 
+use rustc_hash::FxHashMap;
+
 use crate::{Color, Diagnostic, Severity, SourceMap, Span, Warning, WarningGroup, WarningPolicy};
 
 /// The diagnostics of one compilation.
 #[derive(Default, Debug)]
 pub struct Diagnostics {
     policy: WarningPolicy,
+    /// The policies that `#pragma GCC diagnostic` has made, and which one holds at each token.
+    local_policies: Vec<WarningPolicy>,
+    governed: FxHashMap<Span, usize>,
     reported: Vec<Diagnostic>,
     errors: usize,
 }
@@ -49,7 +54,20 @@ impl Diagnostics {
 
     /// Whether `warning` is wanted. Ask before a costly search for it.
     pub fn is_enabled(&self, warning: Warning) -> bool {
-        self.policy.severity(warning).is_some()
+        let mut policies = self.local_policies.iter().chain([&self.policy]);
+        policies.any(|policy| policy.severity(warning).is_some())
+    }
+
+    /// The policy of the command line.
+    pub fn policy(&self) -> &WarningPolicy {
+        &self.policy
+    }
+
+    /// Makes `policy` hold instead for warnings that start at one of `tokens`.
+    pub fn govern(&mut self, tokens: impl Iterator<Item = Span>, policy: WarningPolicy) {
+        let index = self.local_policies.len();
+        self.governed.extend(tokens.map(|span| (span.before(), index)));
+        self.local_policies.push(policy);
     }
 
     /// Whether the program is refused.
@@ -87,6 +105,10 @@ impl Diagnostics {
         let is_mistake =
             matches!(warning.group(), WarningGroup::Default | WarningGroup::Constraint);
         let is_audible = warning == Warning::Cpp || (is_mistake && span.is_from_macro());
-        self.policy.severity(warning).filter(|_| is_audible || !span.is_in_system_header())
+        let local = self.governed.get(&span.before()).map(|&index| &self.local_policies[index]);
+        local
+            .unwrap_or(&self.policy)
+            .severity(warning)
+            .filter(|_| is_audible || !span.is_in_system_header())
     }
 }

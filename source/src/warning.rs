@@ -79,10 +79,6 @@ warnings! {
     ShiftCountOverflow = "shift-count-overflow", Default;
     /// The result of a `warn_unused_result` function is dropped.
     UnusedResult = "unused-result", Default;
-    /// Spaces come between a backslash and the end of its line.
-    BackslashNewlineEscape = "backslash-newline-escape", Default;
-    /// A quote is not closed on its line.
-    InvalidPpToken = "invalid-pp-token", Default;
     /// A conversion loses `const` or `volatile`.
     DiscardedQualifiers = "discarded-qualifiers", Constraint;
     /// A directive is followed by stray tokens.
