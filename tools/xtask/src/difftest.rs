@@ -1,0 +1,164 @@
+//! `cargo xtask difftest`: differential testing. A program needs no expected output of its own
+//! when another compiler can supply one.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use glass_tests::process::{Ending, Job};
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+use crate::build::Compiler;
+use crate::cache::Cache;
+use crate::{Setup, blame, programs};
+
+/// `cc`'s build must end within this much CPU time, or the program is skipped.
+const PATIENCE_SECONDS: u64 = 1;
+
+/// glasscc's build, which may be slower, gets this much.
+const LIMIT_SECONDS: u64 = 5;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A folder of programs, each one C file, or one such file
+    folder: PathBuf,
+    #[command(flatten)]
+    comparison: Comparison,
+}
+
+/// How to compare a program's builds.
+#[derive(clap::Args)]
+pub struct Comparison {
+    /// The optimization levels
+    #[arg(long, value_delimiter = ',', default_value = "0,2,3")]
+    levels: Vec<String>,
+    /// Does not search for the pass that is at fault
+    #[arg(long)]
+    no_blame: bool,
+    /// Only fills the cache with cc's answers
+    #[arg(long)]
+    prepare: bool,
+}
+
+/// A program, and what it does when it is compiled correctly.
+pub struct Question {
+    source: PathBuf,
+    status: i32,
+    output: String,
+}
+
+pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
+    let path = fs::canonicalize(&options.folder)?;
+    let sources = if path.is_dir() { glass_tests::c_files_under(&path)? } else { vec![path] };
+    options.comparison.run(&sources, |source| Ok(source.clone()), &[], setup)
+}
+
+impl Comparison {
+    /// Compares the compilers on the source of each item, giving `flags` to both.
+    pub fn run<T: Sync>(
+        &self,
+        items: &[T],
+        source_of: impl Fn(&T) -> io::Result<PathBuf> + Sync,
+        flags: &[String],
+        setup: &Setup,
+    ) -> io::Result<()> {
+        let cache = setup.cache()?;
+        let cc = Compiler::peer("cc -O0", &cache)?.with(flags);
+        let ask = |item: &T| Question::ask(source_of(item)?, &cc, &cache);
+        if self.prepare {
+            return items.par_iter().try_for_each(|item| ask(item).map(drop));
+        }
+        let glasscc = setup.glasscc()?.with(flags).with(["--verify"]);
+        let compare =
+            |item| ask(item)?.map(|question| self.agrees(&question, &glasscc)).transpose();
+        let verdicts = items.par_iter().map(compare).collect::<io::Result<Vec<Option<bool>>>>()?;
+        let count = |verdict| verdicts.iter().filter(|&&other| other == verdict).count();
+        if count(None) > 0 {
+            println!("Skipped: what cc refuses, and what crashes or runs long when cc builds it.");
+        }
+        crate::conclude(count(Some(true)), count(Some(false)), count(None))
+    }
+
+    /// Tries the levels in turn, and reports the first at which glasscc is wrong.
+    fn agrees(&self, question: &Question, glasscc: &Compiler) -> io::Result<bool> {
+        for level in &self.levels {
+            let glasscc = glasscc.with([format!("-O{level}")]);
+            let Some(fault) = question.fault(&glasscc)? else { continue };
+            let mut report = format!("FAILED {} at -O{level}: {fault}", question.source.display());
+            if !self.no_blame && level != "0" {
+                report += &format!("\n  {}", blame::first_wrong_pass(question, &glasscc)?);
+            }
+            println!("{report}");
+            return Ok(false);
+        }
+        Ok(true)
+    }
+}
+
+impl Question {
+    /// Gets the answer from `cc`, unless it refuses the program or its build does not exit soon.
+    fn ask(source: PathBuf, cc: &Compiler, cache: &Cache) -> io::Result<Option<Question>> {
+        let key = (&cc.version, cc.label(), programs::text_with_headers(&source)?);
+        let entry = cache.entry("answer", key, |entry| {
+            let answer = match build_and_run(cc, &source, PATIENCE_SECONDS)? {
+                Ok((Ending::Exit(status), output)) => Some((status, output)),
+                _ => None,
+            };
+            fs::write(entry.join("answer.json"), serde_json::to_vec(&answer)?)
+        })?;
+        let answer: Option<_> = serde_json::from_slice(&fs::read(entry.join("answer.json"))?)?;
+        Ok(answer.map(|(status, output)| Question { source, status, output }))
+    }
+
+    pub fn source(&self) -> &Path {
+        &self.source
+    }
+
+    /// What `compiler` gets wrong, if anything.
+    pub fn fault(&self, compiler: &Compiler) -> io::Result<Option<String>> {
+        Ok(match build_and_run(compiler, &self.source, LIMIT_SECONDS)? {
+            Err(complaint) => Some(complaint),
+            Ok((ending, _)) if ending != Ending::Exit(self.status) => {
+                Some(format!("it {ending}, but cc's build {}", Ending::Exit(self.status)))
+            }
+            Ok((_, output)) => first_difference(&output, &self.output),
+        })
+    }
+}
+
+/// How a program ends and what it prints, or else the compiler's complaint.
+fn build_and_run(
+    compiler: &Compiler,
+    source: &Path,
+    seconds: u64,
+) -> io::Result<Result<(Ending, String), String>> {
+    let scratch = TempDir::new()?;
+    let compile = compiler.job().in_folder(scratch.path()).cpu_seconds(60);
+    let compiled = compile.arg(source).args(["-lm", "-o", "program"]).run()?;
+    if compiled.ending != Ending::Exit(0) {
+        let complaint: Vec<&str> = compiled.stderr.lines().take(8).collect();
+        return Ok(Err(format!("the compiler {}\n{}", compiled.ending, complaint.join("\n"))));
+    }
+    let outcome = Job::new("./program").in_folder(scratch.path()).cpu_seconds(seconds).run()?;
+    Ok(Ok((outcome.ending, outcome.stdout)))
+}
+
+fn first_difference(actual: &str, expected: &str) -> Option<String> {
+    let lines = |text| str::split_inclusive(text, '\n').chain([""]);
+    let (number, (ours, theirs)) =
+        (1..).zip(lines(actual).zip(lines(expected))).find(|(_, (ours, theirs))| ours != theirs)?;
+    Some(format!("line {number} of its output is {ours:?}, but {theirs:?} with cc"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_difference;
+
+    #[test]
+    fn any_difference_is_found() {
+        assert_eq!(first_difference("a\nb\n", "a\nb\n"), None);
+        for wrong in ["a\n", "a\nb", "a\nc\n", "a\nb\n\n"] {
+            assert!(first_difference(wrong, "a\nb\n").is_some(), "{wrong:?}");
+        }
+    }
+}
