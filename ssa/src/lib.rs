@@ -1,1 +1,49 @@
-//! The intermediate representation and its analyses.
+//! The intermediate representation: functions in static single assignment form.
+//!
+//! A [`Module`] holds [`Global`]s and [`Func`]s. A function is a graph of [`Block`]s, a block is
+//! a list of [`Value`]s, and each value is one [`Op`] applied to other values. This crate knows
+//! no source language and no machine.
+//!
+//! ```
+//! use glass_ssa::{Op, parse_module, verify};
+//!
+//! let mut module = parse_module(
+//!     "func @same(i32) -> i32 {
+//!      b0:
+//!        x.0 = param i32 0
+//!        v1 = add i32 x.0, 0
+//!        return v1
+//!      }",
+//! )?;
+//! let func = &mut module.funcs[0];
+//! let add = func.all_instructions().find(|&value| matches!(func.op(value), Op::Binary(_)));
+//! let add = add.expect("there is an addition");
+//! func.replace(add, func.arg(add, 0));
+//!
+//! verify(&module)?;
+//! assert!(module.to_string().contains("return x.0"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod eval;
+mod func;
+mod ir;
+mod region;
+mod repair;
+mod text;
+mod verify;
+
+pub use analysis::{
+    DominatorTree, Frequencies, Frontiers, Liveness, LoopData, Loops, ReversePostorder,
+};
+pub use eval::eval;
+pub use func::{
+    Builder, Change, Detail, Edit, Entry, Fuel, Func, Outcome, Placed, Position, Recording, Remark,
+};
+pub use internment::Intern;
+pub use ir::*;
+pub use region::{Copies, Region};
+pub use repair::SsaRepair;
+pub use text::{Annotations, parse_module, read_module};
+pub use verify::{VerifyError, verify, verify_func};

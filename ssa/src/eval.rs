@@ -1,0 +1,191 @@
+//! What each pure operation means.
+//!
+//! This is the one definition of the IR's arithmetic. The folder and the interpreter both call it,
+//! so they cannot disagree, and the tests of algebraic rules check each rule against it.
+//!
+//! A value of any type is a `u128` with zeros above its width. Floats are computed in software, so
+//! the answer does not depend on the machine that the compiler runs on.
+
+use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::{Float, FloatConvert};
+
+use crate::{BinaryOp, Comparison, Conversion, Op, Type, UnaryOp};
+
+/// Calls a generic function with the software float that matches a type.
+macro_rules! with_float {
+    ($ty:expr, $function:ident($($arg:expr),*)) => {
+        match $ty {
+            Type::F32 => $function::<Single>($($arg),*),
+            Type::F64 => $function::<Double>($($arg),*),
+            Type::F80 => $function::<X87DoubleExtended>($($arg),*),
+            other => panic!("{other} is not a floating-point type"),
+        }
+    };
+}
+
+/// Computes a result of type `ty` from the bits of the operands, of which the first has type
+/// `operand_ty`. Gives `None` for an undefined division, and for an operation that is not arithmetic.
+pub fn eval(op: Op, ty: Type, operand_ty: Type, args: &[u128]) -> Option<u128> {
+    let bits = match (op, args) {
+        (Op::Const(bits), []) => bits.get(),
+        (Op::Select, &[condition, a, b]) => [b, a][usize::from(condition != 0)],
+        (Op::Convert(Conversion::Bitcast), &[a]) => a,
+        (Op::Reduce(op), &[vector]) => {
+            let mut lanes = (0..operand_ty.lanes()).map(|index| lane(operand_ty, vector, index));
+            let first = lanes.next()?;
+            lanes.try_fold(first, |a, b| eval(Op::Binary(op), ty, ty, &[a, b]))?
+        }
+        _ if ty.is_vector() => lane_by_lane(op, ty, operand_ty, args)?,
+        (Op::PtrAdd, &[pointer, bytes]) => pointer + bytes,
+        (Op::Unary(op), &[a]) => unary(op, ty, a)?,
+        (Op::Binary(op), &[a, b]) if op.is_float() => with_float!(ty, float_binary(op, a, b)),
+        (Op::Binary(op), &[a, b]) => binary(op, ty, a, b)?,
+        (Op::Compare(op), &[a, b]) => compare(op, operand_ty, a, b).into(),
+        (Op::Convert(op), &[a]) => convert(op, operand_ty, ty, a),
+        _ => return None,
+    };
+    Some(bits & ty.mask())
+}
+
+fn binary(op: BinaryOp, ty: Type, a: u128, b: u128) -> Option<u128> {
+    let (signed_a, signed_b, width) = (ty.signed(a), ty.signed(b), ty.bits());
+    let count = b as u32 & (width - 1);
+    Some(match op {
+        BinaryOp::Add => a.wrapping_add(b),
+        BinaryOp::Sub => a.wrapping_sub(b),
+        BinaryOp::Mul => a.wrapping_mul(b),
+        BinaryOp::SMulHigh => signed_a.wrapping_mul(signed_b).checked_shr(width)? as u128,
+        BinaryOp::UMulHigh => a.wrapping_mul(b).checked_shr(width)?,
+        BinaryOp::SDiv | BinaryOp::SRem if signed_a == ty.signed_min() && signed_b == -1 => {
+            return None;
+        }
+        BinaryOp::SDiv => signed_a.checked_div(signed_b)? as u128,
+        BinaryOp::SRem => signed_a.checked_rem(signed_b)? as u128,
+        BinaryOp::UDiv => a.checked_div(b)?,
+        BinaryOp::URem => a.checked_rem(b)?,
+        BinaryOp::And => a & b,
+        BinaryOp::Or => a | b,
+        BinaryOp::Xor => a ^ b,
+        BinaryOp::Shl => a << count,
+        BinaryOp::LShr => a >> count,
+        BinaryOp::AShr => (signed_a >> count) as u128,
+        BinaryOp::RotateLeft => (a << count) | (a >> ((width - count) % width)),
+        BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv => return None,
+    })
+}
+
+fn unary(op: UnaryOp, ty: Type, a: u128) -> Option<u128> {
+    let (width, sign) = (ty.bits(), 1 << (ty.bits() - 1));
+    Some(match op {
+        UnaryOp::Neg => a.wrapping_neg(),
+        UnaryOp::Not => !a,
+        UnaryOp::LeadingZeros => (a.leading_zeros() - (128 - width)).into(),
+        UnaryOp::TrailingZeros => a.trailing_zeros().min(width).into(),
+        UnaryOp::CountOnes => a.count_ones().into(),
+        UnaryOp::SwapBytes => a.swap_bytes() >> (128 - width),
+        UnaryOp::FNeg => a ^ sign,
+        UnaryOp::FAbs => a & !sign,
+        // IEEE 754 fixes every square root but the NaN of a negative number.
+        UnaryOp::FSqrt if compare(Comparison::FLt, ty, a, 0) => with_float!(ty, invalid()),
+        UnaryOp::FSqrt if ty == Type::F32 => f32::from_bits(a as u32).sqrt().to_bits().into(),
+        UnaryOp::FSqrt if ty == Type::F64 => f64::from_bits(a as u64).sqrt().to_bits().into(),
+        UnaryOp::FSqrt => return None,
+    })
+}
+
+fn compare(op: Comparison, ty: Type, a: u128, b: u128) -> bool {
+    use Comparison::*;
+    let ordering = if op.is_float() {
+        with_float!(ty, float_compare(a, b))
+    } else if op.is_signed() {
+        Some(ty.signed(a).cmp(&ty.signed(b)))
+    } else {
+        Some(a.cmp(&b))
+    };
+    let Some(ordering) = ordering else { return matches!(op, FNe | FUnordered) };
+    match op {
+        Eq | FEq => ordering.is_eq(),
+        Ne | FNe => ordering.is_ne(),
+        SLt | ULt | FLt => ordering.is_lt(),
+        SLe | ULe | FLe => ordering.is_le(),
+        SGt | UGt | FGt => ordering.is_gt(),
+        SGe | UGe | FGe => ordering.is_ge(),
+        FUnordered => false,
+    }
+}
+
+fn convert(op: Conversion, from: Type, to: Type, a: u128) -> u128 {
+    match op {
+        Conversion::Truncate | Conversion::ZeroExtend | Conversion::Bitcast => a,
+        Conversion::SignExtend => from.signed(a) as u128,
+        // Quadruple precision holds every other format exactly, so this rounds only once.
+        Conversion::FloatToFloat => with_float!(to, narrow(with_float!(from, widen(a)))),
+        Conversion::SignedToFloat => with_float!(to, from_signed(from.signed(a))),
+        Conversion::UnsignedToFloat => with_float!(to, from_unsigned(a)),
+        Conversion::FloatToSigned => {
+            with_float!(from, widen(a)).to_i128(to.bits() as usize).value as u128
+        }
+        Conversion::FloatToUnsigned => {
+            with_float!(from, widen(a)).to_u128(to.bits() as usize).value
+        }
+    }
+}
+
+fn lane_by_lane(op: Op, ty: Type, operand_ty: Type, args: &[u128]) -> Option<u128> {
+    let mut result = 0;
+    for index in 0..ty.lanes() {
+        let lanes: Vec<u128> = args.iter().map(|&arg| lane(operand_ty, arg, index)).collect();
+        let bits = match op {
+            Op::Splat => args[0],
+            Op::Compare(_) => eval(op, Type::I1, operand_ty.lane(), &lanes)? * ty.lane().mask(),
+            _ => eval(op, ty.lane(), operand_ty.lane(), &lanes)?,
+        };
+        result |= bits << (index * ty.lane().bits());
+    }
+    Some(result)
+}
+
+fn lane(ty: Type, vector: u128, index: u32) -> u128 {
+    (vector >> (index * ty.lane().bits())) & ty.lane().mask()
+}
+
+fn float_binary<F: Float>(op: BinaryOp, a: u128, b: u128) -> u128 {
+    let (a, b) = (F::from_bits(a), F::from_bits(b));
+    let result = match op {
+        BinaryOp::FAdd => a + b,
+        BinaryOp::FSub => a - b,
+        BinaryOp::FMul => a * b,
+        _ => a / b,
+    };
+    let is_new_nan = result.value.is_nan() && !a.is_nan() && !b.is_nan();
+    if is_new_nan { invalid::<F>() } else { result.value.to_bits() }
+}
+
+/// The NaN of an invalid operation such as `0.0 / 0.0`. Its sign is set, as x86 has it, so that
+/// `printf` shows the same whether or not the operation was folded.
+fn invalid<F: Float>() -> u128 {
+    (-F::NAN).to_bits()
+}
+
+fn float_compare<F: Float>(a: u128, b: u128) -> Option<std::cmp::Ordering> {
+    F::from_bits(a).partial_cmp(&F::from_bits(b))
+}
+
+fn widen<F: FloatConvert<Quad>>(a: u128) -> Quad {
+    F::from_bits(a).convert(&mut false).value
+}
+
+fn narrow<F: Float>(a: Quad) -> u128
+where
+    Quad: FloatConvert<F>,
+{
+    a.convert(&mut false).value.to_bits()
+}
+
+fn from_signed<F: Float>(a: i128) -> u128 {
+    F::from_i128(a).value.to_bits()
+}
+
+fn from_unsigned<F: Float>(a: u128) -> u128 {
+    F::from_u128(a).value.to_bits()
+}

@@ -1,0 +1,237 @@
+//! A module: the globals of one translation unit, and the bodies of its functions.
+//!
+//! A body names globals by symbol and holds no reference to them. Passes can therefore change
+//! many bodies at once while all of them read the one table of [`Globals`].
+
+use glass_source::{Span, Symbol};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::{Align, Layout, keywords};
+use crate::Func;
+
+/// What one object file is made from.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Every symbol that the module defines or mentions.
+    pub globals: Globals,
+    /// A body for each function that `globals` says is defined.
+    pub funcs: Vec<Func>,
+    /// Assembly written outside any function, to be passed on as it is.
+    pub assembly: Vec<String>,
+}
+
+impl Module {
+    /// The body of the function with this name.
+    pub fn func(&self, name: &str) -> Option<&Func> {
+        self.funcs.iter().find(|func| func.name.as_str() == name)
+    }
+}
+
+/// The globals by name, in order of insertion.
+pub type Globals = IndexMap<Symbol, Global, FxBuildHasher>;
+
+/// Something that has a symbol.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    /// What it is.
+    pub kind: GlobalKind,
+    /// Where it was defined, or else declared.
+    pub span: Span,
+    /// Who else can name it.
+    pub linkage: Linkage,
+    /// Whether that includes other shared objects.
+    pub visibility: Visibility,
+    /// The section that the program asked for.
+    pub section: Option<Symbol>,
+    /// Whether something that the compiler cannot see uses it.
+    pub used: bool,
+}
+
+impl Global {
+    /// A global with nothing unusual about it.
+    pub fn new(kind: GlobalKind, linkage: Linkage, span: Span) -> Global {
+        Global { kind, span, linkage, visibility: Visibility::Default, section: None, used: false }
+    }
+
+    /// Its properties, if it is a function.
+    pub fn function(&self) -> Option<&Function> {
+        match &self.kind {
+            GlobalKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    /// Its properties, if it is a variable.
+    pub fn variable(&self) -> Option<&Variable> {
+        match &self.kind {
+            GlobalKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// Whether this module has its body or contents.
+    pub fn is_defined(&self) -> bool {
+        match &self.kind {
+            GlobalKind::Function(function) => function.defined,
+            GlobalKind::Variable(variable) => variable.contents.is_some(),
+            GlobalKind::Alias(_) | GlobalKind::Label(_) => true,
+        }
+    }
+
+    /// Whether the definition here is sure to be what the program uses.
+    pub fn is_definitive(&self) -> bool {
+        self.is_defined() && !matches!(self.linkage, Linkage::Weak | Linkage::Common)
+    }
+}
+
+/// The kinds of global.
+#[derive(Clone, Debug, PartialEq)]
+pub enum GlobalKind {
+    /// Code.
+    Function(Function),
+    /// Data.
+    Variable(Variable),
+    /// A second name for another global of this module.
+    Alias(Symbol),
+    /// A target of the indirect jump in the named function. If that jump does not list it, or
+    /// is gone, it is still some address in the function.
+    Label(Symbol),
+}
+
+keywords! {
+    /// Who can name a global.
+    Linkage {
+        /// Every module.
+        External = "external",
+        /// Only this module.
+        Internal = "internal",
+        /// Every module, and another definition wins. If there is none, the address is null.
+        Weak = "weak",
+        /// A zeroed variable that the linker merges with others of its name.
+        Common = "common",
+        /// Defined elsewhere. The body here may be inlined, and is never emitted.
+        InlineOnly = "inline_only",
+    }
+}
+
+keywords! {
+    /// ELF's symbol visibility.
+    Visibility {
+        Default = "default",
+        Hidden = "hidden",
+        Protected = "protected",
+    }
+}
+
+/// What is known of a function without looking at its body.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// Whether the module has a body for it.
+    pub defined: bool,
+    /// What the program asked of the inliner.
+    pub inlining: Inlining,
+    /// What a call may do.
+    pub effects: Effects,
+    /// Whether a call never returns.
+    pub no_return: bool,
+    /// Whether it rarely runs.
+    pub cold: bool,
+    /// Whether to assume nothing from its name, even if that is `malloc`.
+    pub no_builtin: bool,
+    /// The least alignment of its address.
+    pub align: Align,
+    /// If it runs before `main`, its priority: lower is earlier, and 65535 is the default.
+    pub constructor: Option<u16>,
+    /// If it runs after `main`, its priority.
+    pub destructor: Option<u16>,
+}
+
+impl Default for Function {
+    fn default() -> Function {
+        Function {
+            defined: false,
+            inlining: Inlining::Allowed,
+            effects: Effects::Any,
+            no_return: false,
+            cold: false,
+            no_builtin: false,
+            align: Align::BYTE,
+            constructor: None,
+            destructor: None,
+        }
+    }
+}
+
+keywords! {
+    /// What the program asked of the inliner.
+    Inlining {
+        Never = "noinline",
+        Allowed = "may_inline",
+        Hinted = "inline",
+        Always = "always_inline",
+    }
+}
+
+keywords! {
+    /// What a call may do, from least to most. Short of `Any`, the call is sure to return, so
+    /// it can be dropped when its result is unused. Reading a [`Param::Copy`](super::Param) and
+    /// filling a [`Param::Result`](super::Param) are not counted.
+    Effects {
+        /// The result depends on the arguments alone.
+        None = "reads_nothing",
+        /// It may read memory, and writes none.
+        Reads = "writes_nothing",
+        Any = "any_effect",
+    }
+}
+
+/// A variable with static or thread storage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    /// Its size and alignment. The size of one that is not defined here may be too small.
+    pub layout: Layout,
+    /// Whether it never changes.
+    pub constant: bool,
+    /// Whether it may share its address with an equal one, as a string literal may.
+    pub mergeable: bool,
+    /// Whether each thread has its own.
+    pub thread_local: bool,
+    /// If it is defined here, its first value: disjoint pieces in order, with zeros between.
+    pub contents: Option<Vec<Piece>>,
+}
+
+impl Variable {
+    /// An ordinary, writable variable.
+    pub fn new(layout: Layout, contents: Option<Vec<Piece>>) -> Variable {
+        Variable { layout, constant: false, mergeable: false, thread_local: false, contents }
+    }
+}
+
+/// Part of a variable's first value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    /// In bytes from the start of the variable.
+    pub offset: u64,
+    /// What is there.
+    pub content: Content,
+}
+
+/// What a [`Piece`] holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// These bytes.
+    Bytes(Vec<u8>),
+    /// Eight bytes that the linker fills with a global's address plus an offset.
+    Address(Symbol, i64),
+}
+
+impl Content {
+    /// How many bytes it covers.
+    pub fn size(&self) -> u64 {
+        match self {
+            Content::Bytes(bytes) => bytes.len() as u64,
+            Content::Address(..) => 8,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What crosses a call. A signature describes the values and leaves it to the back end to choose
+//! their registers, so the optimizer needs no calling convention.
+//!
+//! Every parameter is one IR value. For a structure, that value is a pointer.
+
+use internment::Intern;
+
+use super::{Layout, Type, keywords};
+
+/// The parameters and results of a function, or of one call.
+///
+/// Each call carries its own, listing the arguments that it really passes. It differs from the
+/// callee's when that is variadic, or when C's old-style declarations hid the true one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Signature {
+    /// One for each argument.
+    pub params: Vec<Param>,
+    /// The scalar results. A caller assumes nothing of the bits above a narrow one.
+    pub results: Vec<Type>,
+    /// For a function that may be variadic, the number of parameters before the `...`.
+    pub variadic: Option<usize>,
+}
+
+impl Signature {
+    /// A signature of scalars only.
+    pub fn of(params: &[Type], results: &[Type]) -> Intern<Signature> {
+        let params = params.iter().map(|&ty| Param::Scalar(ty, None)).collect();
+        Intern::new(Signature { params, results: results.to_vec(), variadic: None })
+    }
+
+    /// The type of a call with this signature.
+    pub fn result_type(&self) -> Type {
+        match self.results[..] {
+            [] => Type::Void,
+            [only] => only,
+            _ => Type::Tuple,
+        }
+    }
+}
+
+/// How one argument is passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Param {
+    /// By value. An `i8` or `i16` says how to widen it, should the convention want that.
+    Scalar(Type, Option<Extension>),
+    /// The caller points at an aggregate, which the call only reads. The callee gets a pointer
+    /// to a copy of its own.
+    Copy(Intern<Shape>),
+    /// The caller points at room for an aggregate result, which nothing else can reach during
+    /// the call, and the callee fills it. Only the first parameter can be this.
+    Result(Intern<Shape>),
+}
+
+impl Param {
+    /// The type of the value that stands for this parameter.
+    pub fn ty(self) -> Type {
+        match self {
+            Param::Scalar(ty, _) => ty,
+            Param::Copy(_) | Param::Result(_) => Type::Ptr,
+        }
+    }
+}
+
+keywords! {
+    /// How a narrow integer is widened.
+    Extension {
+        Sign = "signed",
+        Zero = "unsigned",
+    }
+}
+
+/// As much of an aggregate's type as a calling convention needs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    /// Of the whole.
+    pub layout: Layout,
+    /// The scalars inside, nested ones included; a union's overlap. A bit-field is an `i8` for
+    /// each byte that it touches. Empty when the size is above [`Shape::MAX_DESCRIBED`].
+    pub fields: Vec<Field>,
+    /// Whether this is a complex number, which a convention may treat apart from a structure.
+    pub complex: bool,
+}
+
+impl Shape {
+    /// Larger aggregates travel in memory whatever they hold, so their fields are not listed.
+    pub const MAX_DESCRIBED: u64 = 32;
+}
+
+/// A scalar inside an aggregate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    /// In bytes from the start of the aggregate.
+    pub offset: u64,
+    /// What is there.
+    pub ty: Type,
+}

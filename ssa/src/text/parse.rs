@@ -1,0 +1,141 @@
+//! Reading a module: its globals and their attributes.
+
+use glass_source::{Color, Diagnostic, FileId, SourceMap, Span};
+
+use super::body::read_body;
+use super::cursor::{Cursor, Parsed, fail};
+use crate::{
+    Content, Effects, Func, Function, Global, GlobalKind, Inlining, Layout, Linkage, Module, Piece,
+    Variable, Visibility,
+};
+
+/// Reads a module from a string, or renders the first fault in it.
+pub fn parse_module(text: &str) -> Result<Module, String> {
+    let mut sources = SourceMap::new();
+    let file = sources.add_file("input.ssa", text);
+    read_module(&sources, file).map_err(|error| sources.render(&[*error], Color::Never))
+}
+
+/// Reads a module from a file, where its spans then point. Whether it makes sense is a question
+/// for [`verify`](crate::verify()).
+pub fn read_module(sources: &SourceMap, file: FileId) -> Result<Module, Box<Diagnostic>> {
+    let bytes = sources.bytes(file);
+    let whole = sources.span(file, 0..bytes.len());
+    let text = str::from_utf8(bytes).or_else(|error| {
+        let at = error.valid_up_to();
+        fail(whole.slice(at..at + 1), "a `.ssa` file must be UTF-8 text, and this is not")
+    })?;
+
+    let (mut cursor, mut module) = (Cursor::new(text, whole), Module::default());
+    let mut spare_ids = (1 << 18) + text.len();
+    cursor.skip_blank_lines();
+    while !cursor.peek().is_empty() {
+        if cursor.eat("assembly") {
+            module.assembly.push(cursor.string()?);
+        } else {
+            read_global(&mut cursor, &mut module, &mut spare_ids)?;
+        }
+        cursor.end_line()?;
+    }
+    Ok(module)
+}
+
+/// ```text
+/// global = "declare" @name attributes
+///        | "func" @name signature attributes body
+///        | "data" @name attributes layout ["=" "{" [piece {"," piece}] "}"]
+///        | "alias" @name "=" @name attributes
+///        | "label" @name "in" @name attributes
+/// ```
+fn read_global(cursor: &mut Cursor, module: &mut Module, spare_ids: &mut usize) -> Parsed<()> {
+    let start = *cursor;
+    let keywords = ["declare", "func", "data", "alias", "label"];
+    let what = "`func`, `declare`, `data`, `alias`, `label` or `assembly`";
+    let keyword = cursor.take(what, |word| keywords.contains(&word).then_some(word))?;
+    let (name, span) = (cursor.global()?, cursor.since(start));
+    if let Some(earlier) = module.globals.get(&name) {
+        let error = Diagnostic::error(span, format!("`@{name}` is declared twice"));
+        return Err(Box::new(error.with_label(earlier.span, "first here")));
+    }
+
+    let kind = match keyword {
+        "data" => GlobalKind::Variable(Variable::new(Layout::new(0, 1), None)),
+        "alias" => GlobalKind::Alias(cursor.expect("=").and_then(|()| cursor.global())?),
+        "label" => GlobalKind::Label(cursor.expect("in").and_then(|()| cursor.global())?),
+        _ => GlobalKind::Function(Function { defined: keyword == "func", ..Function::default() }),
+    };
+    let signature = (keyword == "func").then(|| cursor.signature(|_, _| Ok(()))).transpose()?;
+    let mut global = Global::new(kind, Linkage::External, span);
+    while read_attribute(cursor, &mut global)? {}
+
+    if let GlobalKind::Variable(variable) = &mut global.kind {
+        variable.layout = cursor.layout()?;
+        variable.contents = cursor.eat("=").then(|| cursor.list(["{", "}"], piece)).transpose()?;
+    }
+    if let Some(signature) = signature {
+        let mut func = Func::new(name, signature, Span::NONE);
+        read_body(cursor, &mut func, spare_ids)?;
+        func.span = cursor.since(start);
+        module.funcs.push(func);
+    }
+    module.globals.insert(name, global);
+    Ok(())
+}
+
+/// Reads one attribute, if one is next.
+fn read_attribute(cursor: &mut Cursor, global: &mut Global) -> Parsed<bool> {
+    if let Some(linkage) = cursor.optional(Linkage::from_keyword) {
+        global.linkage = linkage;
+    } else if let Some(visibility) = cursor.optional(Visibility::from_keyword) {
+        global.visibility = visibility;
+    } else if cursor.eat("section") {
+        global.section = Some(cursor.name()?);
+    } else if !set(cursor, "used", &mut global.used) {
+        return match &mut global.kind {
+            GlobalKind::Function(function) => read_function_attribute(cursor, function),
+            GlobalKind::Variable(variable) => Ok(set(cursor, "constant", &mut variable.constant)
+                || set(cursor, "mergeable", &mut variable.mergeable)
+                || set(cursor, "thread_local", &mut variable.thread_local)),
+            GlobalKind::Alias(_) | GlobalKind::Label(_) => Ok(false),
+        };
+    }
+    Ok(true)
+}
+
+fn read_function_attribute(cursor: &mut Cursor, function: &mut Function) -> Parsed<bool> {
+    if let Some(inlining) = cursor.optional(Inlining::from_keyword) {
+        function.inlining = inlining;
+    } else if let Some(effects) = cursor.optional(Effects::from_keyword) {
+        function.effects = effects;
+    } else if cursor.peek() == "align" {
+        function.align = cursor.align()?;
+    } else if cursor.eat("constructor") {
+        function.constructor = Some(cursor.number()?);
+    } else if cursor.eat("destructor") {
+        function.destructor = Some(cursor.number()?);
+    } else {
+        return Ok(set(cursor, "no_return", &mut function.no_return)
+            || set(cursor, "cold", &mut function.cold)
+            || set(cursor, "no_builtin", &mut function.no_builtin));
+    }
+    Ok(true)
+}
+
+/// Sets `flag` if `word` is next, and says whether it was.
+fn set(cursor: &mut Cursor, word: &str, flag: &mut bool) -> bool {
+    let found = cursor.eat(word);
+    *flag |= found;
+    found
+}
+
+/// `piece = NUMBER ":" (STRING | @name ["+" NUMBER])`
+fn piece(cursor: &mut Cursor) -> Parsed<Piece> {
+    let offset = cursor.byte_count()?;
+    cursor.expect(":")?;
+    let content = if cursor.peek() == "@" {
+        Content::Address(cursor.global()?, if cursor.eat("+") { cursor.number()? } else { 0 })
+    } else {
+        Content::Bytes(cursor.bytes()?)
+    };
+    Ok(Piece { offset, content })
+}

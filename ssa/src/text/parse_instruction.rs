@@ -1,0 +1,261 @@
+//! Reading one instruction. Its operands may be defined further down, so they stay names for now.
+
+use glass_source::{Span, Symbol};
+use internment::Intern;
+
+use super::cursor::{Cursor, Parsed, fail};
+use super::spelling::constant_bits;
+use crate::ir::Subject;
+use crate::{
+    Access, AsmOperand, AtomicOp, BinaryOp, Bits, Case, Comparison, Conversion, Flags, InlineAsm,
+    Likelihood, Op, Ordering, Signature, Type, UnaryOp,
+};
+
+/// The name of a value or a block: `v3`, `sum.3` or just `sum`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Name {
+    pub stem: Option<Symbol>,
+    pub id: Option<usize>,
+}
+
+/// A name, and where it was written.
+pub(super) type Mention = (Name, Span);
+
+pub(super) enum Operand {
+    Immediate(Op, Type),
+    Named(Mention),
+}
+
+pub(super) struct Instruction {
+    pub result: Option<Mention>,
+    pub op: Op,
+    pub flags: Flags,
+    pub ty: Type,
+    pub operands: Vec<Operand>,
+    /// A terminator's successors, or the predecessor of each operand of a phi.
+    pub blocks: Vec<Mention>,
+    pub span: Span,
+}
+
+impl Cursor<'_> {
+    /// The name of a value or a block, which without a stem is `prefix` and its id.
+    pub(super) fn mention(&mut self, prefix: char) -> Parsed<Mention> {
+        let (start, word) = (*self, self.peek());
+        let whole = self.name()?;
+        let name = if word == "\"" {
+            let id = self.optional(|suffix| suffix.strip_prefix('.')?.parse().ok());
+            Name { stem: Some(whole), id }
+        } else if let Some(Ok(id)) = word.strip_prefix(prefix).map(str::parse) {
+            Name { stem: None, id: Some(id) }
+        } else if let Some((stem, Ok(id))) = word.rsplit_once('.').map(|(a, b)| (a, b.parse())) {
+            Name { stem: Some(Symbol::intern(stem)), id: Some(id) }
+        } else {
+            Name { stem: Some(whole), id: None }
+        };
+        Ok((name, self.since(start)))
+    }
+
+    /// Whether a name and then `token` come next.
+    pub(super) fn name_precedes(mut self, token: &str) -> bool {
+        self.mention('v').is_ok() && self.peek() == token
+    }
+
+    /// `instruction = [name "="] KEYWORD {flag} variant [type] operands [access]`
+    pub(super) fn instruction(&mut self, function: &Signature) -> Parsed<Instruction> {
+        let start = *self;
+        let result = self.name_precedes("=").then(|| self.mention('v')).transpose()?;
+        self.eat("=");
+        let (keyword, span) = (self.peek(), self.span());
+        self.name()?;
+        let mut flags = Flags::NONE;
+        while let Some((flag, _)) =
+            self.optional(|word| Flags::KEYWORDS.into_iter().find(|flag| flag.1 == word))
+        {
+            flags = flags | flag;
+        }
+        let Some(op) = self.variant(keyword)? else {
+            return fail(span, format!("`{keyword}` is not an operation"));
+        };
+        let subject = if op.subject() == Subject::None { Type::Void } else { self.ty()? };
+
+        let (operands, blocks) = (Vec::new(), Vec::new());
+        let mut it = Instruction { result, op, flags, ty: Type::Void, operands, blocks, span };
+        self.operands(&mut it, subject, function)?;
+        if it.op.access().is_some() {
+            it.op = it.op.with_access(self.access(subject)?);
+        }
+        if !matches!(it.op, Op::Convert(_)) {
+            it.ty = it.op.result_type(subject);
+        }
+        it.span = self.since(start);
+        if result.is_some() && it.ty == Type::Void {
+            return fail(it.span, format!("this `{keyword}` has no result to name"));
+        }
+        Ok(it)
+    }
+
+    /// The operation with a keyword. What is written after its operands is filled in later.
+    fn variant(&mut self, keyword: &str) -> Parsed<Option<Op>> {
+        use Op::*;
+        let access = Access::of(Type::Void);
+        Ok(Some(match keyword {
+            "slot" => Slot(self.layout()?),
+            "reduce" => Reduce(self.take("an operator", BinaryOp::from_keyword)?),
+            "thread_local" => ThreadLocal(self.global()?),
+            "atomic" => Atomic(self.take("an atomic operator", AtomicOp::from_keyword)?, access),
+            "fence" => Fence(self.take("an ordering", Ordering::from_keyword)?),
+            "alloca" => Alloca(self.align()?),
+            "va_arg_copy" => VaArgCopy(self.shape()?),
+            "branch" => {
+                Branch(self.optional(Likelihood::from_keyword).unwrap_or(Likelihood::Unknown))
+            }
+            "call" => Call(Intern::default()),
+            "asm" => Asm(Intern::default()),
+            "switch" => Switch(Intern::default()),
+            "indirect_jump" => IndirectJump(Intern::default()),
+            _ => {
+                let data = [Param(0), Phi, Select, PtrAdd, Splat, Extract(0), VaStart, VaArg];
+                let memory = [Load, Store, MemCopy, MemSet, CompareSwap].map(|op| op(access));
+                let stack = [Prefetch, StackSave, StackRestore, FrameAddress, ReturnAddress];
+                let control = [BoundsCheck, Jump, Return, Trap, Unreachable];
+                let mut others = data.into_iter().chain(memory).chain(stack).chain(control);
+                return Ok((BinaryOp::from_keyword(keyword).map(Binary))
+                    .or_else(|| Comparison::from_keyword(keyword).map(Compare))
+                    .or_else(|| Conversion::from_keyword(keyword).map(Convert))
+                    .or_else(|| UnaryOp::from_keyword(keyword).map(Unary))
+                    .or_else(|| others.find(|op| op.keyword() == keyword)));
+            }
+        }))
+    }
+
+    fn operands(
+        &mut self,
+        it: &mut Instruction,
+        subject: Type,
+        function: &Signature,
+    ) -> Parsed<()> {
+        match it.op {
+            Op::Phi => return self.phi_operands(it, subject),
+            Op::Asm(_) => return self.asm(it),
+            Op::Store(_) => {
+                let value = self.operand(subject)?;
+                self.expect("to")?;
+                it.operands = vec![self.operand(Type::Ptr)?, value];
+            }
+            Op::Return => it.operands = self.operand_list(&function.results)?,
+            op => it.operands = self.operand_list(&op.operand_types(subject))?,
+        }
+        match it.op {
+            Op::Param(_) => it.op = Op::Param(self.number()?),
+            Op::Convert(_) => it.ty = self.expect("to").and_then(|()| self.ty())?,
+            Op::Extract(_) => it.op = Op::Extract(self.expect(",").and_then(|()| self.number())?),
+            Op::Call(_) => {
+                let argument =
+                    |cursor: &mut Self, ty| cursor.operand(ty).map(|x| it.operands.push(x));
+                it.op = Op::Call(self.signature(argument)?);
+            }
+            Op::Jump => it.blocks = vec![self.mention('b')?],
+            Op::Branch(_) => it.blocks = vec![self.target_after(",")?, self.target_after(",")?],
+            Op::Switch(_) => {
+                self.expect(",")?;
+                self.expect("default")?;
+                it.blocks.push(self.target_after(":")?);
+                it.op = Op::Switch(Intern::new(self.arms(it, Cursor::case)?));
+            }
+            Op::IndirectJump(_) => {
+                it.op = Op::IndirectJump(Intern::new(self.arms(it, Cursor::global)?));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `operand = "undef" | global | CONSTANT | name`
+    fn operand(&mut self, ty: Type) -> Parsed<Operand> {
+        let token = self.peek();
+        let is_number = token.starts_with(|c: char| c == '-' || c.is_ascii_digit());
+        let op = if self.eat("undef") {
+            Op::Undef
+        } else if token == "@" {
+            return Ok(Operand::Immediate(Op::Global(self.global()?), Type::Ptr));
+        } else if is_number || matches!(token, "true" | "false" | "null") {
+            let what = format!("a constant of type {ty}");
+            Op::Const(Bits::new(self.take(&what, |token| constant_bits(ty, token))?))
+        } else {
+            return Ok(Operand::Named(self.mention('v')?));
+        };
+        Ok(Operand::Immediate(op, ty))
+    }
+
+    fn operand_list(&mut self, types: &[Type]) -> Parsed<Vec<Operand>> {
+        let mut operands = Vec::new();
+        for &ty in types {
+            if !operands.is_empty() {
+                self.expect(",")?;
+            }
+            operands.push(self.operand(ty)?);
+        }
+        Ok(operands)
+    }
+
+    /// `"[" block ":" operand "]" {"," …}`
+    fn phi_operands(&mut self, it: &mut Instruction, ty: Type) -> Parsed<()> {
+        while !self.at_end_of_line() {
+            if !it.operands.is_empty() {
+                self.expect(",")?;
+            }
+            it.blocks.push(self.target_after("[")?);
+            self.expect(":")?;
+            it.operands.push(self.operand(ty)?);
+            self.expect("]")?;
+        }
+        Ok(())
+    }
+
+    fn target_after(&mut self, token: &str) -> Parsed<Mention> {
+        self.expect(token)?;
+        self.mention('b')
+    }
+
+    /// `{"," key ":" block}`
+    fn arms<T>(&mut self, it: &mut Instruction, key: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut keys = Vec::new();
+        while self.eat(",") {
+            keys.push(key(self)?);
+            it.blocks.push(self.target_after(":")?);
+        }
+        Ok(keys)
+    }
+
+    /// `case = NUMBER ["to" NUMBER]`
+    fn case(&mut self) -> Parsed<Case> {
+        let low = self.number()?;
+        Ok(Case { low, high: if self.eat("to") { self.number()? } else { low } })
+    }
+
+    /// `["volatile"] STRING "(" [asm_operand {"," …}] ")" ["clobbers" "(" STRING {"," …} ")"]`
+    fn asm(&mut self, it: &mut Instruction) -> Parsed<()> {
+        let (volatile, template) = (self.eat("volatile"), self.string()?);
+        let operands = self.list(["(", ")"], |cursor| cursor.asm_operand(it))?;
+        let clobbers =
+            if self.eat("clobbers") { self.list(["(", ")"], Cursor::string)? } else { Vec::new() };
+        it.op = Op::Asm(Intern::new(InlineAsm { template, operands, clobbers, volatile }));
+        Ok(())
+    }
+
+    /// `asm_operand = "out" STRING type | ("in" | "memory") STRING type operand`
+    fn asm_operand(&mut self, it: &mut Instruction) -> Parsed<AsmOperand> {
+        let is_kind = |word| matches!(word, "out" | "in" | "memory").then_some(word);
+        let kind = self.take("`out`, `in` or `memory`", is_kind)?;
+        let (constraint, ty) = (self.string()?, self.ty()?);
+        if kind == "out" {
+            return Ok(AsmOperand::Output(constraint, ty));
+        }
+        it.operands.push(self.operand(ty)?);
+        Ok(if kind == "in" {
+            AsmOperand::Input(constraint)
+        } else {
+            AsmOperand::Memory(constraint)
+        })
+    }
+}

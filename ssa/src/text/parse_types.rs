@@ -1,0 +1,112 @@
+//! Reading types, layouts, signatures and the properties of accesses.
+
+use internment::Intern;
+
+use super::cursor::{Cursor, Parsed};
+use crate::{
+    Access, AliasClass, Align, Extension, Field, Layout, Ordering, Param, Shape, Signature, Type,
+};
+
+/// No object is larger, so sums of a few sizes and offsets cannot overflow.
+const MAX_SIZE: u64 = 1 << 48;
+/// The most that the assembler can align to.
+const MAX_ALIGN: u64 = 1 << 28;
+
+impl Cursor<'_> {
+    pub(super) fn ty(&mut self) -> Parsed<Type> {
+        self.take("a type", |word| Type::from_keyword(word).filter(|ty| ty.bits() > 0))
+    }
+
+    /// `align = "align" NUMBER`
+    pub(super) fn align(&mut self) -> Parsed<Align> {
+        self.expect("align")?;
+        let is_valid = |&bytes: &u64| bytes.is_power_of_two() && bytes <= MAX_ALIGN;
+        self.take("a power of two up to 2^28", |n| n.parse().ok().filter(is_valid).map(Align::new))
+    }
+
+    /// A size or an offset.
+    pub(super) fn byte_count(&mut self) -> Parsed<u64> {
+        self.take("a number up to 2^48", |n| n.parse().ok().filter(|&bytes| bytes <= MAX_SIZE))
+    }
+
+    /// `layout = "size" NUMBER align`
+    pub(super) fn layout(&mut self) -> Parsed<Layout> {
+        self.expect("size")?;
+        Ok(Layout { size: self.byte_count()?, align: self.align()? })
+    }
+
+    /// `shape = "{" layout ["complex"] {"," NUMBER ":" type} "}"`
+    pub(super) fn shape(&mut self) -> Parsed<Intern<Shape>> {
+        self.expect("{")?;
+        let (layout, complex) = (self.layout()?, self.eat("complex"));
+        let mut fields = Vec::new();
+        while self.eat(",") {
+            let offset = self.byte_count()?;
+            self.expect(":")?;
+            fields.push(Field { offset, ty: self.ty()? });
+        }
+        self.expect("}")?;
+        Ok(Intern::new(Shape { layout, fields, complex }))
+    }
+
+    /// `signature = "(" [(param | "...") {"," …}] ")" ["->" type {"," type}]`
+    ///
+    /// In a call, `argument` reads the operand that follows each parameter.
+    pub(super) fn signature(
+        &mut self,
+        mut argument: impl FnMut(&mut Self, Type) -> Parsed<()>,
+    ) -> Parsed<Intern<Signature>> {
+        let mut signature = Signature::default();
+        self.list(["(", ")"], |cursor| {
+            if signature.variadic.is_none() && cursor.eat("...") {
+                signature.variadic = Some(signature.params.len());
+                return Ok(());
+            }
+            let param = cursor.param()?;
+            signature.params.push(param);
+            argument(cursor, param.ty())
+        })?;
+        while self.eat(if signature.results.is_empty() { "->" } else { "," }) {
+            signature.results.push(self.ty()?);
+        }
+        Ok(Intern::new(signature))
+    }
+
+    /// `param = ["signed" | "unsigned"] type | "copy" shape | "result" shape`
+    fn param(&mut self) -> Parsed<Param> {
+        Ok(if self.eat("copy") {
+            Param::Copy(self.shape()?)
+        } else if self.eat("result") {
+            Param::Result(self.shape()?)
+        } else {
+            let extension = self.optional(Extension::from_keyword);
+            Param::Scalar(self.ty()?, extension)
+        })
+    }
+
+    /// `access = {"volatile" | ordering | align | "<" part ["," part] ">"}`
+    pub(super) fn access(&mut self, subject: Type) -> Parsed<Access> {
+        let mut access = Access::of(subject);
+        loop {
+            if self.eat("volatile") {
+                access.volatile = true;
+            } else if let Some(ordering) = self.optional(Ordering::from_keyword) {
+                access.ordering = Some(ordering);
+            } else if self.peek() == "align" {
+                access.align = self.align()?;
+            } else if self.eat("<") {
+                access.class = self.alias_class()?;
+            } else {
+                return Ok(access);
+            }
+        }
+    }
+
+    fn alias_class(&mut self) -> Parsed<AliasClass> {
+        let part = |cursor: &mut Self| (!cursor.eat("_")).then(|| cursor.name()).transpose();
+        let kind = part(self)?;
+        let member = if self.eat(",") { part(self)? } else { None };
+        self.expect(">")?;
+        Ok(AliasClass { kind, member })
+    }
+}

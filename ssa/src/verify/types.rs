@@ -1,0 +1,161 @@
+//! Checking the types of an instruction's operands and result.
+
+use super::{Check, require};
+use crate::{
+    AsmOperand, BinaryOp, Case, Comparison, Conversion, Func, InlineAsm, Op, Param, Shape,
+    Signature, Type, UnaryOp, Value,
+};
+
+pub(super) fn check(func: &Func, value: Value) -> Check {
+    let (op, ty, subject) = (func.op(value), func.ty(value), func.subject_type(value));
+    let args = func.args(value);
+    let expected = match op {
+        Op::Phi => vec![ty; args.len()],
+        Op::Return => func.signature.results.clone(),
+        Op::Asm(asm) => asm_operand_types(func, &asm, args),
+        _ => op.operand_types(subject),
+    };
+    require!(args.len() == expected.len(), "it needs {} operands", expected.len());
+    for (&arg, expected) in args.iter().zip(expected) {
+        let (name, found) = (func.display_operand(arg), func.ty(arg));
+        require!(found == expected, "`{name}` has type {found}, where {expected} is needed");
+    }
+    if let Op::Convert(conversion) = op {
+        require!(can_convert(conversion, subject, ty), "it cannot turn {subject} into {ty}");
+        return Ok(());
+    }
+    require!(ty == op.result_type(subject), "its result cannot have type {ty}");
+    require!(accepts(op, subject), "`{}` does not work on {subject}", op.keyword());
+    check_details(func, value)
+}
+
+/// An input of an `asm` may have any type that fits in memory.
+fn asm_operand_types(func: &Func, asm: &InlineAsm, args: &[Value]) -> Vec<Type> {
+    let mut types = args.iter().map(|&arg| func.ty(arg));
+    let expected = asm.operands.iter().filter_map(|operand| match operand {
+        AsmOperand::Output(..) => None,
+        AsmOperand::Input(_) => types.next().filter(|&ty| is_data(ty)).or(Some(Type::I64)),
+        AsmOperand::Memory(_) => {
+            types.next();
+            Some(Type::Ptr)
+        }
+    });
+    expected.collect()
+}
+
+/// Whether values of a type can be stored and passed.
+fn is_data(ty: Type) -> bool {
+    ty >= Type::I8
+}
+
+/// Whether an operation works on a subject type.
+fn accepts(op: Op, ty: Type) -> bool {
+    let is_number = ty.lane().is_int() && ty != Type::I1;
+    match op {
+        Op::Unary(UnaryOp::FSqrt) => matches!(ty.lane(), Type::F32 | Type::F64),
+        Op::Unary(op) if op.is_float() => ty.lane().is_float(),
+        Op::Binary(op) if op.is_float() => ty.lane().is_float(),
+        Op::Compare(op) if op.is_float() => ty.lane().is_float(),
+        Op::Unary(UnaryOp::Not) | Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) => {
+            ty.lane().is_int()
+        }
+        Op::Binary(BinaryOp::SMulHigh | BinaryOp::UMulHigh) => is_number && ty != Type::I128,
+        Op::Unary(_) | Op::Binary(_) => is_number,
+        Op::Compare(Comparison::Eq | Comparison::Ne) => ty.lane().is_int() || ty == Type::Ptr,
+        Op::Compare(_) => is_number || ty == Type::Ptr,
+        Op::Phi | Op::Select => ty.bits() > 0,
+        Op::Splat => ty.is_vector(),
+        Op::Reduce(op) => ty.is_vector() && is_number && op.is_associative(),
+        Op::Load(_) | Op::Store(_) | Op::VaArg => is_data(ty),
+        Op::Atomic(..) | Op::CompareSwap(_) => ty.is_int() && is_number || ty == Type::Ptr,
+        Op::Switch(_) => ty.is_int() && is_number,
+        _ => true,
+    }
+}
+
+fn can_convert(conversion: Conversion, from: Type, to: Type) -> bool {
+    use Conversion::*;
+    let same_lanes = from.lanes() == to.lanes();
+    let (a, b) = (from.lane(), to.lane());
+    match conversion {
+        Bitcast => is_data(from) && from.bits() == to.bits(),
+        _ if !same_lanes => false,
+        Truncate => a.is_int() && b.is_int() && a > b,
+        ZeroExtend | SignExtend => a.is_int() && b.is_int() && a < b,
+        FloatToFloat => a.is_float() && b.is_float() && a != b,
+        SignedToFloat | UnsignedToFloat => a.is_int() && is_data(a) && b.is_float(),
+        FloatToSigned | FloatToUnsigned => a.is_float() && b.is_int() && is_data(b),
+    }
+}
+
+fn check_details(func: &Func, value: Value) -> Check {
+    let ty = Some(func.ty(value));
+    match func.op(value) {
+        Op::Param(index) => {
+            let declared = func.signature.params.get(index as usize).map(|param| param.ty());
+            require!(declared == ty, "the function has no such parameter");
+        }
+        Op::Extract(index) => {
+            let declared = match func.op(func.arg(value, 0)) {
+                Op::Call(signature) => signature.results.get(index as usize).copied(),
+                Op::Asm(asm) => asm.results().nth(index as usize),
+                _ => None,
+            };
+            require!(declared == ty, "the tuple has no such result");
+        }
+        Op::Atomic(_, access) | Op::CompareSwap(access) => {
+            require!(access.ordering.is_some(), "it needs an ordering");
+        }
+        Op::VaStart => {
+            require!(func.signature.variadic.is_some(), "the function is not variadic");
+        }
+        Op::VaArgCopy(shape) => check_shape(&shape)?,
+        Op::Call(signature) => check_signature(&signature)?,
+        Op::Asm(asm) => {
+            require!(asm.results().all(is_data), "an output has a type that no register holds");
+        }
+        Op::Switch(cases) => check_cases(&cases, func.subject_type(value))?,
+        _ => {}
+    }
+    Ok(())
+}
+
+pub(super) fn check_signature(signature: &Signature) -> Check {
+    let types = signature.params.iter().map(|param| param.ty());
+    for ty in types.chain(signature.results.iter().copied()) {
+        require!(is_data(ty), "{ty} cannot cross a call");
+    }
+    let named = signature.variadic.unwrap_or(0);
+    require!(named <= signature.params.len(), "`...` stands past the last parameter");
+    for (position, param) in signature.params.iter().enumerate() {
+        if let Param::Result(_) = param {
+            require!(position == 0, "only the first parameter can be room for the result");
+            require!(signature.results.is_empty(), "an aggregate result must be the only one");
+        }
+        if let Param::Copy(shape) | Param::Result(shape) = param {
+            check_shape(shape)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_shape(shape: &Shape) -> Check {
+    for field in &shape.fields {
+        let fits = is_data(field.ty) && field.offset + field.ty.bytes() <= shape.layout.size;
+        require!(fits, "the field at offset {} does not fit its aggregate", field.offset);
+    }
+    Ok(())
+}
+
+fn check_cases(cases: &[Case], ty: Type) -> Check {
+    let mut sorted = cases.to_vec();
+    sorted.sort_unstable_by_key(|case| case.low);
+    for case in &sorted {
+        let in_range = ty.signed_min() <= case.low && case.high <= ty.signed_max();
+        require!(in_range && case.low <= case.high, "case {case} is not a signed range of {ty}");
+    }
+    for pair in sorted.windows(2) {
+        require!(pair[0].high < pair[1].low, "cases {} and {} overlap", pair[0], pair[1]);
+    }
+    Ok(())
+}
