@@ -1,1 +1,117 @@
-//! C's typed tree to SSA.
+//! Lowering: from C's typed tree to SSA.
+//!
+//! The tree says *what* a program means, and the IR says it in steps that a machine can take. Each
+//! statement becomes a few blocks and each expression a few instructions, in one walk and with no
+//! cleverness. Every variable gets a slot in memory, and every use of it is a load or a store:
+//!
+//! ```text
+//! int twice(int n) {          v0 = param 0
+//!     return n + n;           n  = slot 4 bytes
+//! }                           store n, v0
+//!                             v3 = load n
+//!                             v4 = load n
+//!                             v5 = add nsw v3, v4
+//!                             return v5
+//! ```
+//!
+//! That is in SSA form already, for no *value* is assigned twice. Turning slots into values is left
+//! to the pass `mem2reg`, which then serves every language.
+//!
+//! This is the last stage that knows C. Whatever the language lets an optimizer assume must be
+//! written down here: that signed arithmetic does not wrap, that an `int` is not a `float`, and
+//! which way a branch is expected to go.
+
+mod alias;
+mod arithmetic;
+mod asm;
+mod atomic;
+mod bit_field;
+mod bounds;
+mod builtin;
+mod call;
+mod complex;
+mod condition;
+mod convert;
+mod expression;
+mod function;
+mod global;
+mod jump;
+mod place;
+mod scope;
+mod statement;
+mod types;
+mod variable;
+
+use glass_source::{Diagnostics, SourceMap};
+use glass_ssa::{Module, Visibility};
+use glass_typeck::hir::Unit;
+
+use crate::alias::AliasClasses;
+
+/// The choices of the command line that change what a program means.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Whether objects are accessed only through their own types. `-fno-strict-aliasing` clears it.
+    pub strict_aliasing: bool,
+    /// `-fwrapv`: signed arithmetic wraps around.
+    pub signed_wraps: bool,
+    /// `-fbounds-check`: an index into an array of known length is checked.
+    pub bounds_check: bool,
+    /// Whether a function named like one of the library's is that one. `-fno-builtin` clears it.
+    pub builtins: bool,
+    /// `-fcommon`: several units may define the same variable, if it starts as zero.
+    pub common: bool,
+    /// `-fvisibility`: for the definitions that do not say.
+    pub visibility: Visibility,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            strict_aliasing: true,
+            signed_wraps: false,
+            bounds_check: false,
+            builtins: true,
+            common: false,
+            visibility: Visibility::Default,
+        }
+    }
+}
+
+/// Translates a unit in which the checker found no error. The few things that the IR cannot
+/// express are reported to `diagnostics`.
+///
+/// Like the checker, this recurses once for each level of the tree.
+pub fn lower(
+    unit: &Unit,
+    options: Options,
+    sources: &SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Module {
+    let mut context = Context {
+        unit,
+        options,
+        sources,
+        diagnostics,
+        module: Module { assembly: unit.assembly.clone(), ..Module::default() },
+        alias_classes: AliasClasses::default(),
+    };
+    let needed = || unit.globals.iter_enumerated().filter(|(_, global)| global.is_needed);
+    for (_, global) in needed() {
+        context.declare(global);
+    }
+    for (id, _) in needed() {
+        context.define_if_function(id);
+    }
+    context.module
+}
+
+/// What the functions of one unit share.
+struct Context<'a> {
+    unit: &'a Unit,
+    options: Options,
+    sources: &'a SourceMap,
+    diagnostics: &'a mut Diagnostics,
+    module: Module,
+    alias_classes: AliasClasses,
+}

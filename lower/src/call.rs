@@ -1,0 +1,99 @@
+//! Calls.
+//!
+//! Nothing here knows which register takes which argument. A scalar is passed as a value and
+//! anything else by its address, and the call's signature tells the back end what is there:
+//!
+//! ```text
+//! struct Point middle(struct Point a, int n);       call middle(room for the result, &a, n)
+//! ```
+
+use glass_source::Span;
+use glass_ssa::{Flags, Op, Value};
+use glass_typeck::hir::{self, Expr, ExprKind, PlaceKind};
+use glass_typeck::types::Type as CType;
+
+use crate::expression::Rvalue;
+use crate::function::Lowering;
+use crate::place::Location;
+use crate::types::{is_passed_by_address, signature};
+
+impl<'a> Lowering<'a, '_> {
+    /// `callee(arguments)`, which is the expression `call`.
+    pub fn call(&mut self, callee: &'a Expr, arguments: &'a [Expr], call: &Expr) -> Rvalue {
+        if is_passed_by_address(self.types, call.ty) {
+            let result = self.temporary(call.ty, call.span);
+            self.call_into(callee, arguments, call, Some(result.address));
+            return self.read(result);
+        }
+        let result = self.call_into(callee, arguments, call, None);
+        if call.ty.is_void() { Rvalue::Void } else { Rvalue::Scalar(result) }
+    }
+
+    /// Makes a call. If its result is not a scalar, it goes to `result_address`.
+    pub fn call_into(
+        &mut self,
+        callee: &'a Expr,
+        arguments: &'a [Expr],
+        call: &Expr,
+        result_address: Option<Value>,
+    ) -> Value {
+        let known = self.known_callee(callee);
+        let mut operands = Vec::with_capacity(arguments.len() + 2);
+        operands.push(self.scalar(callee));
+        operands.extend(result_address);
+        operands.extend(arguments.iter().map(|argument| self.argument(argument)));
+
+        let variadic = self.named_parameters(callee, arguments.len());
+        let types = arguments.iter().map(|argument| argument.ty);
+        let signature = signature(self.types, call.ty, types, variadic);
+        let result = self.at(call.span).emit(Op::Call(signature), signature.result_type(), &operands);
+
+        if let Some(hir::Global { attributes, .. }) = known {
+            let flag = |is_set, flag| if is_set { flag } else { Flags::NONE };
+            let twice = flag(attributes.returns_twice, Flags::RETURNS_TWICE);
+            self.func.set_flags(result, twice | flag(attributes.is_cold, Flags::COLD));
+            if attributes.never_returns {
+                self.terminate(Op::Unreachable, &[], &[], call.span);
+            }
+        }
+        result
+    }
+
+    /// The call itself copies an aggregate, so one that lies in a variable can be passed from there.
+    fn argument(&mut self, argument: &'a Expr) -> Value {
+        match &argument.kind {
+            _ if !is_passed_by_address(self.types, argument.ty) => self.scalar(argument),
+            ExprKind::Load(place) if !place.ty.is_volatile() && !place.ty.is_atomic() => {
+                self.place(place).address
+            }
+            _ => self.in_temporary(argument).address,
+        }
+    }
+
+    /// The callee's side of [`Self::argument`]: the value that a parameter stands for.
+    pub fn received(&mut self, param: Value, ty: CType, span: Span) -> Rvalue {
+        match is_passed_by_address(self.types, ty) {
+            true => self.read(Location::plain(self.types, param, ty, span)),
+            false => Rvalue::Scalar(param),
+        }
+    }
+
+    /// If the callee may be variadic, how many arguments come before its `...`.
+    fn named_parameters(&self, callee: &Expr, arguments: usize) -> Option<usize> {
+        let signature = |ty| self.types.signature(ty);
+        let declared = signature(self.pointee(callee.ty)).expect("only a function can be called");
+        if declared.has_prototype {
+            return declared.is_variadic.then_some(declared.parameters.len());
+        }
+        // `int f()` says nothing, unless this unit has the definition.
+        let defined = self.known_callee(callee).filter(|global| global.definition.is_some());
+        let definition = defined.and_then(|global| signature(global.ty));
+        definition.is_none_or(|definition| definition.is_variadic).then_some(arguments)
+    }
+
+    fn known_callee(&self, callee: &Expr) -> Option<&'a hir::Global> {
+        let ExprKind::Address(place) = &callee.kind else { return None };
+        let PlaceKind::Global(id) = place.kind else { return None };
+        Some(&self.context.unit.globals[id])
+    }
+}

@@ -1,0 +1,166 @@
+//! One function: the state of the walk over its body, its start and its end.
+//!
+//! The walk keeps a *current block* and appends to it. A jump or a return finishes that block, and
+//! then there is none until the walk enters the next. Code that comes in between, which nothing
+//! can reach, gets a block all the same and is swept away at the end.
+
+use glass_source::{Span, Symbol};
+use glass_ssa::{Block, Builder, Func, Op, Position, Type, Value};
+use glass_typeck::hir::{self, Expr, GlobalId, LocalId};
+use glass_typeck::types::{Type as CType, Types};
+use index_vec::{IndexVec, index_vec};
+
+use crate::Context;
+use crate::expression::Rvalue;
+use crate::jump::Jumps;
+use crate::place::Location;
+use crate::scope::Scopes;
+use crate::types::{is_passed_by_address, scalar_type, signature};
+
+/// The walk over one function's body.
+pub struct Lowering<'a, 'unit> {
+    pub context: &'a mut Context<'unit>,
+    pub types: &'a Types,
+    pub id: GlobalId,
+    pub source: &'a hir::Function,
+    pub func: Func,
+    /// Where the next instruction goes.
+    pub current: Option<Block>,
+    /// The slot of each local that has been mentioned so far.
+    pub slots: IndexVec<LocalId, Option<Value>>,
+    /// The last of the parameters and slots with which the entry block starts.
+    pub last_slot: Option<Value>,
+    /// Where the caller wants a result that is not a scalar.
+    result_address: Option<Value>,
+    pub scopes: Scopes<'a>,
+    pub jumps: Jumps,
+}
+
+/// Translates the definition of a function.
+pub fn lower_function(context: &mut Context, id: GlobalId, source: &hir::Function) -> Func {
+    let (types, global) = (&context.unit.types, &context.unit.globals[id]);
+    let declared = types.signature(global.ty).expect("a function has a function type");
+    let parameters = source.parameters.iter().map(|parameter| parameter.passed_as);
+    let variadic = declared.is_variadic.then_some(source.parameters.len());
+    let signature = signature(types, declared.result, parameters, variadic);
+    let func = Func::new(global.symbol, signature, source.span);
+
+    let mut lowering = Lowering {
+        context,
+        types,
+        id,
+        source,
+        current: Some(func.entry()),
+        func,
+        slots: index_vec![None; source.locals.len()],
+        last_slot: None,
+        result_address: None,
+        scopes: Scopes::default(),
+        jumps: Jumps::new(source),
+    };
+    lowering.receive_arguments(declared.result, global.span);
+    lowering.block(&source.body);
+    if lowering.current.is_some() {
+        lowering.return_statement(None, source.body.end);
+    }
+    lowering.finish_jumps();
+    lowering.func.remove_unreachable_blocks();
+    lowering.func
+}
+
+impl<'a> Lowering<'a, '_> {
+    /// Stores each argument in its parameter, which from then on is a variable like any other.
+    fn receive_arguments(&mut self, result: CType, span: Span) {
+        let mut position = 0..;
+        let mut next_param = |this: &mut Self, ty, span| {
+            let index = position.next().expect("the positions do not run out");
+            this.add_to_entry(Op::Param(index), ty, span)
+        };
+        if is_passed_by_address(self.types, result) {
+            self.result_address = Some(next_param(self, Type::Ptr, span));
+        }
+        let mut arguments = Vec::new();
+        for parameter in &self.source.parameters {
+            let ty = scalar_type(self.types, parameter.passed_as).unwrap_or(Type::Ptr);
+            arguments.push(next_param(self, ty, self.source.locals[parameter.local].span));
+        }
+
+        for (parameter, argument) in self.source.parameters.iter().zip(arguments) {
+            let local = &self.source.locals[parameter.local];
+            self.func.set_value_name(argument, local.name);
+            let passed = self.received(argument, parameter.passed_as, local.span);
+            let value = self.convert(passed, parameter.passed_as, local.ty, local.span);
+            let variable = self.variable(parameter.local, local.span);
+            self.write_unshared(variable, value);
+        }
+    }
+
+    /// The result is computed first, for a cleanup function may change what it is computed from.
+    pub fn return_statement(&mut self, result: Option<&'a Expr>, span: Span) {
+        let value = match (result, self.result_address) {
+            (Some(result), Some(address)) => {
+                self.evaluate_into(result, Location::plain(self.types, address, result.ty, span));
+                Rvalue::Void
+            }
+            (Some(result), None) => self.value(result),
+            (None, _) => Rvalue::Void,
+        };
+        self.leave_function();
+
+        // Omitting the result is an error only if the caller uses it.
+        let result = self.func.signature.results.first().copied().map(|ty| match value {
+            Rvalue::Scalar(value) => value,
+            _ => self.func.undef(ty),
+        });
+        self.terminate(Op::Return, result.as_slice(), &[], span);
+    }
+
+    /// Adds a parameter or a slot to those at the start of the function.
+    pub fn add_to_entry(&mut self, op: Op, ty: Type, span: Span) -> Value {
+        let entry = self.func.entry();
+        let next = self.last_slot.map_or(self.func.first(entry), |last| self.func.next(last));
+        let position = next.map_or(Position::End(entry), Position::Before);
+        *self.last_slot.insert(self.func.insert(position, op, ty, &[], span))
+    }
+
+    /// A builder for the next instruction, which comes from the source text `span`.
+    pub fn at(&mut self, span: Span) -> Builder<'_> {
+        let block = self.current_block();
+        self.func.build(Position::End(block), span)
+    }
+
+    /// The block being written, which is a new one if the last is finished.
+    pub fn current_block(&mut self) -> Block {
+        *self.current.get_or_insert_with(|| self.func.add_block(None))
+    }
+
+    /// A block to be entered later, named for the part that it plays.
+    pub fn new_block(&mut self, label: impl Into<Symbol>) -> Block {
+        self.func.add_block(Some(label.into()))
+    }
+
+    /// Goes on in `block`. If the current block is not finished, it falls into that one.
+    pub fn enter(&mut self, block: Block, span: Span) {
+        self.jump(block, span);
+        self.current = Some(block);
+    }
+
+    /// Finishes the current block, if there is one, with a jump.
+    pub fn jump(&mut self, target: Block, span: Span) {
+        if self.current.is_some() {
+            self.terminate(Op::Jump, &[], &[target], span);
+        }
+    }
+
+    /// Finishes the current block.
+    pub fn terminate(&mut self, op: Op, args: &[Value], targets: &[Block], span: Span) {
+        self.at(span).terminate(op, args, targets);
+        self.current = None;
+    }
+
+    /// A phi in the block just entered. `values` are in the order in which its edges were made.
+    pub fn phi(&mut self, values: &[Value], span: Span) -> Value {
+        let ty = self.func.ty(values[0]);
+        self.at(span).emit(Op::Phi, ty, values)
+    }
+}

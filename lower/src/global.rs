@@ -1,0 +1,169 @@
+//! The symbols of a module: functions, static objects and their first values.
+
+use glass_source::{Span, Symbol};
+use glass_ssa::{
+    Align, Content, Effects, Func, Function, Global, GlobalKind, Inlining, Layout, Linkage, Op,
+    Piece, Variable, Visibility,
+};
+use glass_typeck::hir::{self, Definition, GlobalId, LabelId, Target};
+
+use crate::Context;
+use crate::function::lower_function;
+
+impl Context<'_> {
+    /// Enters a global in the module. If several share a symbol, the one that defines it counts.
+    pub fn declare(&mut self, global: &hir::Global) {
+        if global.definition.is_none() && self.module.globals.contains_key(&global.symbol) {
+            return;
+        }
+        let kind = match &global.definition {
+            Some(Definition::Alias(target)) => GlobalKind::Alias(self.unit.globals[*target].symbol),
+            _ if self.unit.types.is_function(global.ty) => {
+                GlobalKind::Function(self.function(global))
+            }
+            _ => GlobalKind::Variable(self.variable(global)),
+        };
+        let lowered = Global {
+            visibility: self.visibility(global),
+            section: global.attributes.section,
+            used: global.attributes.is_used,
+            ..Global::new(kind, self.linkage(global), global.span)
+        };
+        self.module.globals.insert(global.symbol, lowered);
+    }
+
+    /// Lowers the body of a global, if it has one.
+    pub fn define_if_function(&mut self, id: GlobalId) {
+        let global = &self.unit.globals[id];
+        let Some(Definition::Function(body)) = &global.definition else { return };
+        let func = lower_function(self, id, body);
+
+        // glibc wraps `read` in an inline function of that name, which calls the real `read` under
+        // another C name. By their symbols the two look like a recursion, so keep the real one.
+        if global.linkage == hir::Linkage::InlineOnly && mentions_itself(&func) {
+            return self.declare_again_as_external(global);
+        }
+        for (label, _) in body.labels.iter_enumerated().filter(|(_, label)| label.is_address_taken)
+        {
+            let kind = GlobalKind::Label(global.symbol);
+            let declared = Global::new(kind, Linkage::Internal, body.labels[label].span);
+            self.module.globals.insert(self.label_symbol(id, label), declared);
+        }
+        self.module.funcs.push(func);
+    }
+
+    fn declare_again_as_external(&mut self, global: &hir::Global) {
+        let function =
+            Function { defined: false, inlining: Inlining::Allowed, ..self.function(global) };
+        let external = Global::new(GlobalKind::Function(function), Linkage::External, global.span);
+        self.module.globals.insert(global.symbol, external);
+    }
+
+    /// The symbol of a function in the C library or the compiler's runtime library.
+    pub fn library_function(&mut self, name: &str, effects: Effects) -> Symbol {
+        let symbol = Symbol::intern(name);
+        self.module.globals.entry(symbol).or_insert_with(|| {
+            let function = Function { effects, ..Function::default() };
+            Global::new(GlobalKind::Function(function), Linkage::External, Span::NONE)
+        });
+        symbol
+    }
+
+    /// The symbol of a new constant that holds `text` as a C string.
+    pub fn string(&mut self, text: &str) -> Symbol {
+        let symbol = Symbol::intern(&format!(".message.{}", self.module.globals.len()));
+        let pieces = vec![Piece { offset: 0, content: Content::Bytes(text.into()) }];
+        let layout = Layout::new(text.len() as u64 + 1, 1);
+        let variable =
+            Variable { constant: true, mergeable: true, ..Variable::new(layout, Some(pieces)) };
+        let global = Global::new(GlobalKind::Variable(variable), Linkage::Internal, Span::NONE);
+        self.module.globals.insert(symbol, global);
+        symbol
+    }
+
+    /// The symbol for `&&label`.
+    pub fn label_symbol(&self, function: GlobalId, label: LabelId) -> Symbol {
+        Symbol::intern(&format!("{}.label.{}", self.unit.globals[function].symbol, label.index()))
+    }
+
+    fn function(&self, global: &hir::Global) -> Function {
+        let attributes = &global.attributes;
+        Function {
+            defined: global.definition.is_some(),
+            inlining: match attributes.inlining {
+                hir::Inlining::Unspecified => Inlining::Allowed,
+                hir::Inlining::Hint => Inlining::Hinted,
+                hir::Inlining::Always => Inlining::Always,
+                hir::Inlining::Never => Inlining::Never,
+            },
+            effects: match attributes.effects {
+                _ if attributes.never_returns || attributes.returns_twice => Effects::Any,
+                hir::Effects::Any => Effects::Any,
+                hir::Effects::ReadsOnly => Effects::Reads,
+                hir::Effects::None => Effects::None,
+            },
+            no_return: attributes.never_returns,
+            cold: attributes.is_cold,
+            no_builtin: !self.options.builtins,
+            align: Align::new(global.align),
+            constructor: attributes.constructor,
+            destructor: attributes.destructor,
+        }
+    }
+
+    fn variable(&self, global: &hir::Global) -> Variable {
+        let (size, contents) = match &global.definition {
+            Some(Definition::Data(data)) => (data.size, Some(self.pieces(data))),
+            _ => (self.unit.types.fixed_size(global.ty), None),
+        };
+        Variable {
+            constant: global.is_read_only,
+            mergeable: global.linkage == hir::Linkage::Literal,
+            thread_local: global.is_thread_local,
+            ..Variable::new(Layout::new(size, global.align), contents)
+        }
+    }
+
+    fn pieces(&self, data: &hir::Data) -> Vec<Piece> {
+        let content = |piece: &hir::Piece| match *piece {
+            hir::Piece::Bytes(ref bytes) => Content::Bytes(bytes.clone()),
+            hir::Piece::Address(Target::Global(id), offset) => {
+                Content::Address(self.unit.globals[id].symbol, offset)
+            }
+            hir::Piece::Address(Target::Label(function, label), offset) => {
+                Content::Address(self.label_symbol(function, label), offset)
+            }
+        };
+        let pieces = data.pieces.iter();
+        pieces.map(|(offset, piece)| Piece { offset: *offset, content: content(piece) }).collect()
+    }
+
+    fn linkage(&self, global: &hir::Global) -> Linkage {
+        match global.linkage {
+            hir::Linkage::Internal | hir::Linkage::Literal => Linkage::Internal,
+            hir::Linkage::InlineOnly if global.definition.is_some() => Linkage::InlineOnly,
+            _ if global.attributes.is_weak => Linkage::Weak,
+            _ if self.options.common && can_be_common(global) => Linkage::Common,
+            _ => Linkage::External,
+        }
+    }
+
+    fn visibility(&self, global: &hir::Global) -> Visibility {
+        let is_exported = global.linkage == hir::Linkage::External && global.definition.is_some();
+        match global.attributes.visibility {
+            Some(hir::Visibility::Hidden) => Visibility::Hidden,
+            Some(hir::Visibility::Protected) => Visibility::Protected,
+            None if is_exported => self.options.visibility,
+            Some(hir::Visibility::Default) | None => Visibility::Default,
+        }
+    }
+}
+
+fn can_be_common(global: &hir::Global) -> bool {
+    matches!(&global.definition, Some(Definition::Data(data)) if data.pieces.is_empty())
+        && !(global.is_thread_local || global.is_read_only || global.attributes.section.is_some())
+}
+
+fn mentions_itself(func: &Func) -> bool {
+    func.used_immediates().into_iter().any(|value| func.op(value) == Op::Global(func.name))
+}

@@ -1,0 +1,113 @@
+//! C's types as the IR sees them.
+//!
+//! A real number or a pointer fits in one value. Anything else is bytes in memory, and crosses a
+//! call as an address. The call then describes the scalars inside, from which the back end works
+//! out whether the bytes travel in registers.
+
+use glass_ssa::{Extension, Field, Layout, Param, Shape, Signature, Type};
+use glass_typeck::types::{FloatFormat, FloatKind, Member, Type as CType, TypeKind, Types};
+use internment::Intern;
+
+/// The type of the one value that can hold a `ty`, if there is such a type.
+pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {
+    match types.kind(ty) {
+        TypeKind::Integer(_) | TypeKind::Enum(_) => Some(integer_type(types.fixed_size(ty))),
+        TypeKind::Float(kind) => Some(float_type(kind)),
+        TypeKind::Pointer(_) => Some(Type::Ptr),
+        _ => None,
+    }
+}
+
+/// The integer type of this many bytes.
+pub fn integer_type(bytes: u64) -> Type {
+    match bytes {
+        1 => Type::I8,
+        2 => Type::I16,
+        4 => Type::I32,
+        8 => Type::I64,
+        16 => Type::I128,
+        _ => panic!("no integer type has {bytes} bytes"),
+    }
+}
+
+/// Nothing is computed in half or quadruple precision, so those need only the right size.
+pub fn float_type(kind: FloatKind) -> Type {
+    match kind.format() {
+        FloatFormat::Half => Type::I16,
+        FloatFormat::Single => Type::F32,
+        FloatFormat::Double => Type::F64,
+        FloatFormat::Extended => Type::F80,
+        FloatFormat::Quad => Type::F64x2,
+    }
+}
+
+/// The size and alignment of a type that is not a variable-length array.
+pub fn layout(types: &Types, ty: CType) -> Layout {
+    Layout::new(types.fixed_size(ty), types.align(ty))
+}
+
+/// Whether a call names a `ty` by its address.
+pub fn is_passed_by_address(types: &Types, ty: CType) -> bool {
+    types.is_aggregate(ty) || types.is_complex(ty)
+}
+
+/// The signature for these types. `variadic` counts the parameters before the `...`.
+pub fn signature(
+    types: &Types,
+    result: CType,
+    parameters: impl Iterator<Item = CType>,
+    variadic: Option<usize>,
+) -> Intern<Signature> {
+    let hidden = is_passed_by_address(types, result).then(|| Param::Result(shape(types, result)));
+    Intern::new(Signature {
+        params: hidden.into_iter().chain(parameters.map(|ty| param(types, ty))).collect(),
+        results: scalar_type(types, result).into_iter().collect(),
+        variadic: variadic.map(|named| named + usize::from(hidden.is_some())),
+    })
+}
+
+fn param(types: &Types, ty: CType) -> Param {
+    match scalar_type(types, ty) {
+        Some(narrow @ (Type::I8 | Type::I16)) => {
+            let extension = if types.is_signed(ty) { Extension::Sign } else { Extension::Zero };
+            Param::Scalar(narrow, Some(extension))
+        }
+        Some(scalar) => Param::Scalar(scalar, None),
+        None => Param::Copy(shape(types, ty)),
+    }
+}
+
+/// What a calling convention needs to know of a struct, a union or a complex number.
+pub fn shape(types: &Types, ty: CType) -> Intern<Shape> {
+    let layout = layout(types, ty);
+    let mut fields = Vec::new();
+    if layout.size <= Shape::MAX_DESCRIBED {
+        list_scalars(types, ty, 0, &mut fields);
+    }
+    Intern::new(Shape { layout, fields, complex: types.is_complex(ty) })
+}
+
+fn list_scalars(types: &Types, ty: CType, offset: u64, fields: &mut Vec<Field>) {
+    let mut repeat = |part: CType| {
+        for start in (0..types.fixed_size(ty)).step_by(types.fixed_size(part).max(1) as usize) {
+            list_scalars(types, part, offset + start, fields);
+        }
+    };
+    match types.kind(ty) {
+        TypeKind::Array(element, _) => repeat(element),
+        TypeKind::Complex(kind) => repeat(CType::float(kind)),
+        TypeKind::Record(id) => {
+            for member in types.records[id].members() {
+                list_member(types, member, offset + member.offset, fields);
+            }
+        }
+        _ => fields.extend(scalar_type(types, ty).map(|ty| Field { offset, ty })),
+    }
+}
+
+fn list_member(types: &Types, member: &Member, offset: u64, fields: &mut Vec<Field>) {
+    let Some(bits) = member.bits else { return list_scalars(types, member.ty, offset, fields) };
+    let (start, end) = (u64::from(bits.shift), u64::from(bits.shift) + u64::from(bits.width));
+    let bytes = start / 8..end.div_ceil(8);
+    fields.extend(bytes.map(|byte| Field { offset: offset + byte, ty: Type::I8 }));
+}

@@ -1,0 +1,96 @@
+//! Local variables and temporaries: where they live, and how they get their first values.
+
+use glass_source::Span;
+use glass_ssa::{Access, Align, Layout, Op, Type, Value};
+use glass_typeck::hir::{Initializer, LocalId, Store};
+use glass_typeck::types::{Size, Type as CType};
+
+use crate::function::Lowering;
+use crate::place::Location;
+use crate::scope::Obligation;
+use crate::types::layout;
+
+impl<'a> Lowering<'a, '_> {
+    /// The declaration of a variable. Its slot is not made here, because a jump may bypass this.
+    pub fn declare(&mut self, id: LocalId, initializer: Option<&'a Initializer>, span: Span) {
+        let local = &self.source.locals[id];
+        if self.types.is_variable_length(local.ty) {
+            self.allocate_array(id, span);
+        }
+        if let Some(initializer) = initializer {
+            self.initialize(id, initializer);
+        }
+        if let Some(call) = &local.cleanup {
+            self.scopes.owe(Obligation::Cleanup(call));
+        }
+    }
+
+    /// A variable-length array is carved from the stack, and its slot only points there.
+    fn allocate_array(&mut self, id: LocalId, span: Span) {
+        let local = &self.source.locals[id];
+        let mark = self.at(span).emit(Op::StackSave, Type::Ptr, &[]);
+        self.scopes.owe(Obligation::RestoreStack(mark, span));
+
+        let (size, slot) = (self.size_of(local.ty, span), self.slot(id));
+        let array = self.at(span).emit(Op::Alloca(Align::new(local.align)), Type::Ptr, &[size]);
+        self.at(span).store(slot, array, Access::of(Type::Ptr));
+    }
+
+    /// Gives a variable or a compound literal its first value.
+    pub fn initialize(&mut self, id: LocalId, initializer: &'a Initializer) -> Location {
+        let span = self.source.locals[id].span;
+        let object = self.variable(id, span);
+        if initializer.clears {
+            let (zero, size) = (self.func.int(Type::I8, 0), self.size_of(object.ty, span));
+            self.at(span).emit(Op::MemSet(object.access), Type::Void, &[object.address, zero, size]);
+        }
+        for Store { offset, bits, value } in &initializer.stores {
+            let part = Location { bits: *bits, ..self.part(object, *offset, value.ty) };
+            self.evaluate_into(value, part);
+        }
+        object
+    }
+
+    /// Where a local is. `span` is the text that mentions it.
+    pub fn variable(&mut self, id: LocalId, span: Span) -> Location {
+        let local = &self.source.locals[id];
+        let mut address = self.slot(id);
+        if self.types.is_variable_length(local.ty) {
+            address = self.at(span).load(Type::Ptr, address, Access::of(Type::Ptr));
+        }
+        let volatile = self.types.innermost_element(local.ty).is_volatile();
+        let access = Access { volatile, ..Access::aligned(Align::new(local.align)) };
+        Location { address, ty: local.ty, access, bits: None, span }
+    }
+
+    pub fn slot(&mut self, id: LocalId) -> Value {
+        if let Some(slot) = self.slots[id] {
+            return slot;
+        }
+        let local = &self.source.locals[id];
+        let layout = match self.types.size(local.ty) {
+            Size::Fixed(size) => Layout::new(size, local.align),
+            Size::Variable(_) => Type::Ptr.layout(),
+        };
+        let slot = self.add_to_entry(Op::Slot(layout), Type::Ptr, local.span);
+        self.func.set_value_name(slot, local.name);
+        *self.slots[id].insert(slot)
+    }
+
+    /// Room for one `ty`, which the program has no name for.
+    pub fn temporary(&mut self, ty: CType, span: Span) -> Location {
+        let slot = self.add_to_entry(Op::Slot(layout(self.types, ty)), Type::Ptr, span);
+        Location::plain(self.types, slot, ty, span)
+    }
+
+    /// The size of a type in bytes, as an `i64`.
+    pub fn size_of(&mut self, ty: CType, span: Span) -> Value {
+        match self.types.size(ty) {
+            Size::Fixed(size) => self.func.int(Type::I64, size),
+            Size::Variable(hidden) => {
+                let slot = self.slot(hidden);
+                self.at(span).load(Type::I64, slot, Access::of(Type::I64))
+            }
+        }
+    }
+}
