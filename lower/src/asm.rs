@@ -81,7 +81,9 @@ impl<'a> Lowering<'a, '_> {
             AsmInput::Value(value @ Expr { kind: ExprKind::Load(place), .. }) => {
                 (AsmOperand::Input(self.pin_to_register(constraint, place)), self.scalar(value))
             }
-            AsmInput::Value(value) => (AsmOperand::Input(constraint.to_owned()), self.scalar(value)),
+            AsmInput::Value(value) => {
+                (AsmOperand::Input(constraint.to_owned()), self.scalar(value))
+            }
         };
         operands.described.push(described);
         operands.arguments.push(argument);

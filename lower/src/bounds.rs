@@ -30,14 +30,19 @@ impl Lowering<'_, '_> {
         let Some(length) = self.length(array, span) else { return };
         let position = self.context.sources.position(span);
         let position = position.map(|at| format!("{}:{}:{}", at.file, at.line, at.column));
-        let symbols = [self.context.bounds_handler(), self.context.string(&position.unwrap_or_default())];
+        let symbols =
+            [self.context.bounds_handler(), self.context.string(&position.unwrap_or_default())];
         let [handler, position] = symbols.map(|symbol| self.func.global(symbol));
         self.at(span).emit(Op::BoundsCheck, Type::Void, &[index, length, handler, position]);
     }
 
     fn length(&mut self, array: &Place, span: Span) -> Option<Value> {
         match self.types.kind(array.ty) {
-            TypeKind::Array(_, Length::Fixed(0 | 1)) if ends_allocated_record(self.types, array) => None,
+            TypeKind::Array(_, Length::Fixed(0 | 1))
+                if ends_allocated_record(self.types, array) =>
+            {
+                None
+            }
             TypeKind::Array(_, Length::Fixed(length)) => Some(self.func.int(Type::I64, length)),
             TypeKind::Array(element, Length::Variable(_)) => {
                 let [whole, part] = [array.ty, element].map(|ty| self.size_of(ty, span));

@@ -85,7 +85,13 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Stores the wrapped result of `a op b` at `address`, and says whether it overflowed.
-    fn checked_arithmetic(&mut self, op: hir::BinaryOp, ty: CType, operands: &[Value], span: Span) -> Value {
+    fn checked_arithmetic(
+        &mut self,
+        op: hir::BinaryOp,
+        ty: CType,
+        operands: &[Value],
+        span: Span,
+    ) -> Value {
         let &[a, b, address] = operands else { panic!("an overflow builtin has three arguments") };
         let is_signed = self.types.is_signed(ty);
         let op = integer_operator(op, is_signed);
@@ -98,7 +104,8 @@ impl<'a> Lowering<'a, '_> {
             (BinaryOp::Sub, false) => build.compare(Comparison::ULt, a, b),
             // A product fits if its upper half is only the extension of its lower half.
             (BinaryOp::Mul, false) => {
-                let (high, zero) = (build.binary(BinaryOp::UMulHigh, a, b), build.int(build.func.ty(a), 0));
+                let (high, zero) =
+                    (build.binary(BinaryOp::UMulHigh, a, b), build.int(build.func.ty(a), 0));
                 build.compare(Comparison::Ne, high, zero)
             }
             (BinaryOp::Mul, true) => {

@@ -46,7 +46,8 @@ impl<'a> Lowering<'a, '_> {
         let variadic = self.named_parameters(callee, arguments.len());
         let types = arguments.iter().map(|argument| argument.ty);
         let signature = signature(self.types, call.ty, types, variadic);
-        let result = self.at(call.span).emit(Op::Call(signature), signature.result_type(), &operands);
+        let result =
+            self.at(call.span).emit(Op::Call(signature), signature.result_type(), &operands);
 
         if let Some(hir::Global { attributes, .. }) = known {
             let flag = |is_set, flag| if is_set { flag } else { Flags::NONE };

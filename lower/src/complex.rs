@@ -36,7 +36,13 @@ impl Lowering<'_, '_> {
     }
 
     /// `==` or `!=`
-    pub fn compare_complex(&mut self, op: hir::Comparison, left: Pair, right: Pair, span: Span) -> Value {
+    pub fn compare_complex(
+        &mut self,
+        op: hir::Comparison,
+        left: Pair,
+        right: Pair,
+        span: Span,
+    ) -> Value {
         let (compare, combine) = match op {
             hir::Comparison::Equal => (Comparison::FEq, BinaryOp::And),
             _ => (Comparison::FNe, BinaryOp::Or),
@@ -63,7 +69,14 @@ impl Lowering<'_, '_> {
     }
 
     /// Calls `__muldc3`, `__divsc3` or one of their kin, which take the four parts one by one.
-    fn call_runtime(&mut self, verb: &str, ty: CType, [a, b]: Pair, [c, d]: Pair, span: Span) -> Pair {
+    fn call_runtime(
+        &mut self,
+        verb: &str,
+        ty: CType,
+        [a, b]: Pair,
+        [c, d]: Pair,
+        span: Span,
+    ) -> Pair {
         let mode = match self.func.ty(a) {
             Type::F32 => "sc",
             Type::F64 => "dc",

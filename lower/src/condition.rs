@@ -23,7 +23,13 @@ impl<'a> Lowering<'a, '_> {
         self.branch_expecting(Likelihood::Unknown, condition, yes, no);
     }
 
-    fn branch_expecting(&mut self, expected: Likelihood, condition: &'a Expr, yes: Block, no: Block) {
+    fn branch_expecting(
+        &mut self,
+        expected: Likelihood,
+        condition: &'a Expr,
+        yes: Block,
+        no: Block,
+    ) {
         let Expr { kind, span, .. } = self.without_widening(condition);
         match kind {
             ExprKind::Unary(UnaryOp::Not, operand) => {
@@ -58,7 +64,9 @@ impl<'a> Lowering<'a, '_> {
             }
             ExprKind::Compare(op, left, right) if self.retests_condition(*op, left, right) => {
                 match op {
-                    hir::Comparison::Equal => self.branch_expecting(expected.negated(), left, no, yes),
+                    hir::Comparison::Equal => {
+                        self.branch_expecting(expected.negated(), left, no, yes)
+                    }
                     _ => self.branch_expecting(expected, left, yes, no),
                 }
             }
@@ -100,7 +108,8 @@ impl<'a> Lowering<'a, '_> {
 
     /// The value of `&&` or `||`. Every edge that skips the right operand brings the same answer.
     fn logical(&mut self, op: LogicalOp, left: &'a Expr, right: &'a Expr, span: Span) -> Value {
-        let labels = if op == LogicalOp::And { ["and.rhs", "and.end"] } else { ["or.rhs", "or.end"] };
+        let labels =
+            if op == LogicalOp::And { ["and.rhs", "and.end"] } else { ["or.rhs", "or.end"] };
         let [rest, end] = labels.map(|label| self.new_block(label));
         match op {
             LogicalOp::And => self.branch(left, rest, end),
@@ -165,7 +174,10 @@ impl<'a> Lowering<'a, '_> {
             && matches!(self.without_widening(right).kind, Integer(0))
             && matches!(
                 self.without_widening(left).kind,
-                Compare(..) | Logical(..) | Unary(UnaryOp::Not, _) | ExprKind::Builtin(Builtin::Expect, _)
+                Compare(..)
+                    | Logical(..)
+                    | Unary(UnaryOp::Not, _)
+                    | ExprKind::Builtin(Builtin::Expect, _)
             )
     }
 

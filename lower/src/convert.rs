@@ -39,7 +39,9 @@ impl<'a> Lowering<'a, '_> {
             Rvalue::Scalar(value) if self.types.is_complex(to) => {
                 Rvalue::Complex([real(self, value), self.func.constant(self.ir_type(real_to), 0)])
             }
-            Rvalue::Scalar(value) | Rvalue::Complex([value, _]) => Rvalue::Scalar(real(self, value)),
+            Rvalue::Scalar(value) | Rvalue::Complex([value, _]) => {
+                Rvalue::Scalar(real(self, value))
+            }
             Rvalue::Void | Rvalue::Aggregate(_) => value,
         }
     }

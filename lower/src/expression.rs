@@ -158,7 +158,13 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// `condition ? yes : no`. Only one arm runs, so each has a block, and a phi picks the result.
-    fn conditional(&mut self, condition: &'a Expr, yes: &'a Expr, no: &'a Expr, span: Span) -> Rvalue {
+    fn conditional(
+        &mut self,
+        condition: &'a Expr,
+        yes: &'a Expr,
+        no: &'a Expr,
+        span: Span,
+    ) -> Rvalue {
         let [if_yes, if_no, end] =
             ["cond.true", "cond.false", "cond.end"].map(|label| self.new_block(label));
         let shared = self.types.is_aggregate(yes.ty).then(|| self.temporary(yes.ty, span));
@@ -179,7 +185,9 @@ impl<'a> Lowering<'a, '_> {
         self.enter(end, span);
         match (first.parts(), second.parts()) {
             (&[a], &[b]) => Rvalue::Scalar(self.phi(&[a, b], span)),
-            (&[a, b], &[c, d]) => Rvalue::Complex([[a, c], [b, d]].map(|pair| self.phi(&pair, span))),
+            (&[a, b], &[c, d]) => {
+                Rvalue::Complex([[a, c], [b, d]].map(|pair| self.phi(&pair, span)))
+            }
             _ => first,
         }
     }

@@ -122,11 +122,15 @@ impl<'a> Lowering<'a, '_> {
         let (symbols, targets): (Vec<Symbol>, Vec<Block>) = labels
             .indices()
             .filter(|&label| labels[label].is_address_taken)
-            .map(|label| (self.context.label_symbol(self.id, label), self.label_block(label, "label")))
+            .map(|label| {
+                (self.context.label_symbol(self.id, label), self.label_block(label, "label"))
+            })
             .unzip();
         match targets.is_empty() {
             true => self.terminate(Op::Trap, &[], &[], span),
-            false => self.terminate(Op::IndirectJump(Intern::new(symbols)), &[address], &targets, span),
+            false => {
+                self.terminate(Op::IndirectJump(Intern::new(symbols)), &[address], &targets, span)
+            }
         }
     }
 }

@@ -71,7 +71,9 @@ impl<'a> Lowering<'a, '_> {
         match &place.kind {
             PlaceKind::Local(id) => self.variable(*id, span),
             PlaceKind::Global(id) => self.global(*id, span),
-            PlaceKind::Deref(pointer) => Location::plain(self.types, self.scalar(pointer), ty, span),
+            PlaceKind::Deref(pointer) => {
+                Location::plain(self.types, self.scalar(pointer), ty, span)
+            }
             PlaceKind::Member { record, offset, bits, .. } => {
                 let record = Location { span, ..self.locate(record) };
                 Location { bits: *bits, ..self.part(record, *offset, ty) }

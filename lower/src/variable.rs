@@ -42,7 +42,11 @@ impl<'a> Lowering<'a, '_> {
         let object = self.variable(id, span);
         if initializer.clears {
             let (zero, size) = (self.func.int(Type::I8, 0), self.size_of(object.ty, span));
-            self.at(span).emit(Op::MemSet(object.access), Type::Void, &[object.address, zero, size]);
+            self.at(span).emit(
+                Op::MemSet(object.access),
+                Type::Void,
+                &[object.address, zero, size],
+            );
         }
         for Store { offset, bits, value } in &initializer.stores {
             let part = Location { bits: *bits, ..self.part(object, *offset, value.ty) };

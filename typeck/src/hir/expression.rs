@@ -1,7 +1,8 @@
 //! Values and the places that hold them.
 //!
 //! A value has type `void`, a scalar type, or a struct or union type. A *condition* is a value of
-//! any scalar type, and holds if it differs from zero. Operands are evaluated left to right.
+//! any scalar type, and holds if it differs from zero. Operands are evaluated left to right,
+//! except that an assignment or an update computes its value before it finds its place.
 
 use glass_source::Span;
 
