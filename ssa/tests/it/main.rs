@@ -1,6 +1,10 @@
 //! Tests of the IR through its public surface.
 
+mod analyses;
+mod editing;
+mod interpreter;
 mod text;
+mod verifier;
 
 use glass_ssa::{Module, parse_module, verify};
 

@@ -1,0 +1,79 @@
+//! Enough of C's library for small programs. It goes through the same checked memory as the
+//! program does, so a `strcpy` that overflows is caught like any other store.
+//!
+//! Each topic has one function, which answers `None` for a name that is not its own.
+
+mod format;
+mod math;
+mod stdio;
+mod stdlib;
+mod string;
+
+use glass_source::Symbol;
+
+use super::fault::{FaultKind, Stop};
+use super::machine::Machine;
+use crate::{Effects, Op};
+
+pub(super) use stdio::variable;
+
+/// The result of a call, if the function is known.
+type Answer = Result<Option<u128>, Stop>;
+
+/// The arguments of a call. One that is missing reads as zero.
+#[derive(Clone, Copy)]
+struct Arguments<'a>(&'a [u128]);
+
+impl Arguments<'_> {
+    /// A pointer or a size.
+    fn word(self, position: usize) -> u64 {
+        self.0.get(position).map_or(0, |&bits| bits as u64)
+    }
+
+    fn int(self, position: usize) -> i32 {
+        self.word(position) as i32
+    }
+}
+
+impl Machine<'_> {
+    /// Calls a function that the module only declares.
+    pub(super) fn call_library(&mut self, name: Symbol, arguments: &[u128]) -> Result<u128, Stop> {
+        for topic in [stdio::call, string::call, stdlib::call, math::call] {
+            if let Some(result) = topic(self, name.as_str(), Arguments(arguments))? {
+                return Ok(result);
+            }
+        }
+        let event = self.describe_call(name, arguments);
+        let Some(events) = &mut self.events else {
+            let message = format!("the interpreter has no `{name}`; `--run` uses the real library");
+            return Err(FaultKind::Unsupported.because(message).into());
+        };
+        let function = self.module.globals[&name].function().expect("only functions are called");
+        events.extend((function.effects == Effects::Any).then_some(event));
+        if function.no_return {
+            return Err(FaultKind::Aborted.because(format!("`{name}` ends the program")).into());
+        }
+        Ok(0)
+    }
+
+    /// A call as an outsider sees it. Addresses differ from run to run, and are left out.
+    fn describe_call(&self, name: Symbol, arguments: &[u128]) -> String {
+        let params = match self.frames.last().map(|frame| frame.func.op(frame.current)) {
+            Some(Op::Call(signature)) => signature.params.clone(),
+            _ => Vec::new(),
+        };
+        let shown = params.iter().zip(arguments).map(|(param, &bits)| match param.ty() {
+            crate::Type::Ptr => "a pointer".into(),
+            ty => ty.signed(bits).to_string(),
+        });
+        format!("call {name}({})", shown.collect::<Vec<_>>().join(", "))
+    }
+
+    /// The address of one of the library's own variables.
+    fn library_variable(&mut self, name: &str, first: impl Fn() -> Vec<u8>) -> Result<u64, Stop> {
+        if !self.library_data.contains_key(name) {
+            self.library_data.insert(name.into(), self.memory.permanent(name, &first())?);
+        }
+        Ok(self.library_data[name])
+    }
+}

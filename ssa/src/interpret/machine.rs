@@ -1,0 +1,241 @@
+//! The machine's state, and the flow of control: stepping, following edges, calling and returning.
+//!
+//! Single assignment makes the state small. A call's whole state is one table with an entry for
+//! each value, and running an instruction fills in that instruction's entry.
+
+use glass_source::{Span, Symbol};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Console;
+use super::fault::{Fault, FaultKind, Stop};
+use super::image::Image;
+use super::memory::{Memory, Storage};
+use crate::{Edge, Func, Module, Op, Param, Value};
+
+/// The most values that all frames together may hold.
+const STACK_CAPACITY: usize = 1 << 24;
+/// The room that each unnamed argument takes.
+pub(super) const ARGUMENT_SIZE: u64 = 16;
+
+/// The bits of some operands, arguments or results.
+pub(super) type Values = SmallVec<[u128; 4]>;
+
+pub(super) struct Machine<'m> {
+    pub module: &'m Module,
+    pub image: Image<'m>,
+    pub memory: Memory,
+    pub console: Console<'m>,
+    pub frames: Vec<Frame<'m>>,
+    pub steps_left: u64,
+    /// What the outside world could see, if that is being recorded.
+    pub events: Option<Vec<String>>,
+    /// Whether an instruction did what its flags said that it would not.
+    pub broke_promise: bool,
+    /// The library's own variables, made when first needed.
+    pub library_data: FxHashMap<String, u64>,
+    stack_used: usize,
+}
+
+/// One call that has not yet returned.
+pub(super) struct Frame<'m> {
+    pub func: &'m Func,
+    /// The instruction that is running.
+    pub current: Value,
+    pub values: IndexVec<Value, u128>,
+    pub arguments: Values,
+    /// The address of the arguments after the `...`.
+    pub unnamed: u64,
+    /// The results of the last call, for extracts to pick from.
+    pub tuple: Values,
+    /// The objects that die when it returns.
+    pub objects: Vec<u64>,
+}
+
+/// Where control goes after an instruction.
+pub(super) enum Flow {
+    /// On to the next, with this as the result.
+    Next(u128),
+    /// To this successor.
+    Successor(usize),
+    /// Into the function at the first address, with the rest as arguments.
+    Call(Values),
+    Return(Values),
+}
+
+impl<'m> Machine<'m> {
+    pub fn new(module: &'m Module, console: Console<'m>) -> Result<Machine<'m>, Box<Fault>> {
+        let mut memory = Memory::default();
+        Ok(Machine {
+            module,
+            image: Image::load(module, &mut memory)?,
+            memory,
+            console,
+            frames: Vec::new(),
+            steps_left: u64::MAX,
+            events: None,
+            broke_promise: false,
+            library_data: FxHashMap::default(),
+            stack_used: 0,
+        })
+    }
+
+    /// Calls a function of the module from outside, and says where any fault happened.
+    pub fn call_by_name(&mut self, name: &str, arguments: &[u128]) -> Result<Values, Stop> {
+        let Some(&address) = self.image.addresses.get(&Symbol::intern(name)) else {
+            return Err(FaultKind::Unsupported.because(format!("there is no `{name}`")).into());
+        };
+        let mut outcome = self.call(address, arguments);
+        if let Err(Stop::Fault(fault)) = &mut outcome {
+            fault.span = self.span();
+            fault.backtrace = self.frames.iter().rev().map(|frame| frame.func.name).collect();
+        }
+        outcome
+    }
+
+    /// Runs a function until it returns.
+    pub fn call(&mut self, address: u64, arguments: &[u128]) -> Result<Values, Stop> {
+        let depth = self.frames.len();
+        let mut returned = self.enter(address, arguments)?;
+        loop {
+            match returned {
+                Some(results) if self.frames.len() == depth => return Ok(results),
+                Some(results) => self.resume(results),
+                None => {}
+            }
+            returned = self.step()?;
+        }
+    }
+
+    /// Runs one instruction. If that finishes a call, gives the call's results.
+    fn step(&mut self) -> Result<Option<Values>, Stop> {
+        let out_of_steps = || FaultKind::Limit.because("the program is still running");
+        self.steps_left = self.steps_left.checked_sub(1).ok_or_else(out_of_steps)?;
+        match self.execute()? {
+            Flow::Next(result) => self.finish_instruction(result),
+            Flow::Successor(index) => self.follow_edge(index),
+            Flow::Call(operands) => return self.enter(operands[0] as u64, &operands[1..]),
+            Flow::Return(results) => {
+                self.release_objects(0);
+                self.stack_used -= self.frames.pop().map_or(0, |frame| frame.values.len());
+                return Ok(Some(results));
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish_instruction(&mut self, result: u128) {
+        let frame = self.frame_mut();
+        frame.values[frame.current] = result & frame.func.ty(frame.current).mask();
+        frame.current = frame.func.next(frame.current).expect("a block ends with a terminator");
+    }
+
+    /// Moves to a successor. Its phis all read their operands before any of them is written,
+    /// because one phi's operand may be another phi of the same block.
+    fn follow_edge(&mut self, index: usize) {
+        let func = self.frame().func;
+        let edge = Edge::new(func.home(self.frame().current), index);
+        let block = func.target(edge);
+        let incoming: Values =
+            func.phis(block).map(|phi| self.operand(func.phi_arg(phi, edge))).collect();
+
+        self.frame_mut().current = func.first(block).expect("a block is never empty");
+        for bits in incoming {
+            self.finish_instruction(bits);
+        }
+    }
+
+    /// Starts a call. One to the library finishes at once, and gives its results.
+    fn enter(&mut self, address: u64, arguments: &[u128]) -> Result<Option<Values>, Stop> {
+        match self.image.functions.get(&address) {
+            Some(&(_, Some(func))) => Ok(self.push_frame(func, arguments).map(|()| None)?),
+            Some(&(name, None)) => {
+                Ok(Some(Values::from_elem(self.call_library(name, arguments)?, 1)))
+            }
+            None => {
+                Err(FaultKind::Undefined.because("call of something that is no function").into())
+            }
+        }
+    }
+
+    fn push_frame(&mut self, func: &'m Func, given: &[u128]) -> Result<(), Box<Fault>> {
+        let params = &func.signature.params;
+        let Some((named, unnamed)) = given.split_at_checked(params.len()) else {
+            let message = format!("`{}` is called with too few arguments", func.name);
+            return Err(FaultKind::Undefined.because(message));
+        };
+        self.stack_used += func.value_limit();
+        if self.stack_used > STACK_CAPACITY {
+            return Err(FaultKind::Limit.because("stack overflow: the calls nest too deeply"));
+        }
+        self.frames.push(Frame {
+            func,
+            current: func.first(func.entry()).expect("a block is never empty"),
+            values: func.value_table(0),
+            arguments: named.into(),
+            unnamed: 0,
+            tuple: Values::new(),
+            objects: Vec::new(),
+        });
+
+        for (position, param) in params.iter().enumerate() {
+            if let Param::Copy(shape) = param {
+                let copy = self.allocate_local(shape.layout.size, None)?;
+                self.memory.copy(copy, named[position] as u64, shape.layout.size)?;
+                self.frame_mut().arguments[position] = copy.into();
+            }
+        }
+        if func.signature.variadic.is_some() {
+            let bytes: Vec<u8> = unnamed.iter().flat_map(|bits| bits.to_le_bytes()).collect();
+            let list = self.allocate_local(bytes.len() as u64, Some(Symbol::intern("...")))?;
+            self.memory.write(list, &bytes)?;
+            self.frame_mut().unnamed = list;
+        }
+        Ok(())
+    }
+
+    /// Carries on after a call.
+    fn resume(&mut self, results: Values) {
+        self.finish_instruction(results.first().copied().unwrap_or(0));
+        self.frame_mut().tuple = results;
+    }
+
+    /// The bits of a value in the running function.
+    pub fn operand(&self, value: Value) -> u128 {
+        match self.frame().func.op(value) {
+            Op::Const(bits) => bits.get(),
+            Op::Global(name) => self.image.addresses[&name].into(),
+            _ => self.frame().values[value],
+        }
+    }
+
+    /// Makes an object that dies with the running function.
+    pub fn allocate_local(&mut self, size: u64, name: Option<Symbol>) -> Result<u64, Box<Fault>> {
+        let address = self.memory.allocate(size, Storage::Stack, name, self.span())?;
+        self.frame_mut().objects.push(address);
+        Ok(address)
+    }
+
+    /// Ends the life of all but the running function's first `keep` objects.
+    pub fn release_objects(&mut self, keep: usize) {
+        let span = self.span();
+        while self.frame().objects.len() > keep {
+            let address = self.frame_mut().objects.pop().expect("there are more than `keep`");
+            self.memory.release(address, span);
+        }
+    }
+
+    /// Where the running instruction came from.
+    pub fn span(&self) -> Span {
+        self.frames.last().map_or(Span::NONE, |frame| frame.func.span(frame.current))
+    }
+
+    pub fn frame(&self) -> &Frame<'m> {
+        self.frames.last().expect("a function is running")
+    }
+
+    pub fn frame_mut(&mut self) -> &mut Frame<'m> {
+        self.frames.last_mut().expect("a function is running")
+    }
+}

@@ -1,0 +1,83 @@
+//! The interpreter: runs the IR directly, and checks everything that it does.
+//!
+//! It is the IR's definition in executable form. A program that behaves one way before a pass
+//! and another way after it has found a bug in that pass, with no back end to share the blame.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `machine` | Frames, and the loop that steps from instruction to instruction |
+//! | `execute` | What each instruction does |
+//! | `memory` | Objects, and the checks on every access |
+//! | `image` | The module's globals, as objects |
+//! | `libc` | Enough of C's library for small programs |
+//! | `behaviour` | What two runs must agree on |
+
+mod behaviour;
+mod execute;
+mod fault;
+mod image;
+mod libc;
+mod machine;
+mod memory;
+
+use std::io::{Read, Write};
+
+pub use behaviour::{Behaviour, observe};
+pub use fault::{Fault, FaultKind};
+
+use crate::{Function, Module};
+use fault::Stop;
+use machine::Machine;
+
+/// A program's three standard streams.
+pub struct Console<'a> {
+    /// Standard input.
+    pub input: &'a mut dyn Read,
+    /// Standard output.
+    pub output: &'a mut dyn Write,
+    /// Standard error.
+    pub errors: &'a mut dyn Write,
+}
+
+/// Runs a verified module as a program, with `arguments` as its `argv`, and gives its exit status.
+pub fn run_main(module: &Module, arguments: &[&[u8]], console: Console) -> Result<i32, Box<Fault>> {
+    let Console { input, output, errors } = console;
+    let mut machine = Machine::new(module, Console { input, output, errors })?;
+    let status = exit_status(start(&mut machine, arguments))?;
+    let mut destructors = by_priority(module, |function| function.destructor).into_iter().rev();
+    let finished = destructors.try_for_each(|name| machine.call_by_name(name, &[]).map(drop));
+    exit_status(finished.map(|()| status))
+}
+
+fn start(machine: &mut Machine, arguments: &[&[u8]]) -> Result<i32, Stop> {
+    let mut argv = Vec::new();
+    for argument in arguments {
+        argv.extend(
+            machine.memory.permanent("argv", &[argument, &b"\0"[..]].concat())?.to_le_bytes(),
+        );
+    }
+    argv.extend([0; 8]);
+    let argv = machine.memory.permanent("argv", &argv)?;
+    let no_environment = argv + 8 * arguments.len() as u64;
+
+    for name in by_priority(machine.module, |function| function.constructor) {
+        machine.call_by_name(name, &[])?;
+    }
+    let args = [arguments.len() as u128, argv.into(), no_environment.into()];
+    Ok(machine.call_by_name("main", &args)?.first().map_or(0, |&status| status as i32))
+}
+
+fn exit_status(outcome: Result<i32, Stop>) -> Result<i32, Box<Fault>> {
+    match outcome {
+        Ok(status) | Err(Stop::Exit(status)) => Ok(status),
+        Err(Stop::Fault(fault)) => Err(fault),
+    }
+}
+
+fn by_priority(module: &Module, priority: fn(&Function) -> Option<u16>) -> Vec<&'static str> {
+    let globals = module.globals.iter();
+    let mut found: Vec<_> =
+        globals.filter_map(|(name, global)| Some((priority(global.function()?)?, *name))).collect();
+    found.sort_by_key(|&(priority, _)| priority);
+    found.into_iter().map(|(_, name)| name.as_str()).collect()
+}

@@ -1,0 +1,104 @@
+//! The interpreter runs good programs, and says what is wrong with bad ones.
+
+use glass_ssa::{Behaviour, FaultKind, observe};
+use pretty_assertions::assert_eq;
+
+use crate::module;
+
+/// Runs `body` as a function of one `i32`, with some of the library at hand.
+fn run(body: &str, argument: u128) -> Behaviour {
+    let text = format!(
+        "declare @malloc\ndeclare @free\ndeclare @outside\ndeclare @strcpy
+         data @text internal constant size 6 align 1 = {{ 0: \"hello\" }}
+         data @counter size 4 align 4 = {{}}
+         func @leak() -> ptr {{\nb0:\n x = slot size 4 align 4\n return x\n}}
+         func @f(i32) -> i32 {{\nentry:\n n = param i32 0\n{body}\n}}"
+    );
+    observe(&module(&text), "f", &[argument])
+}
+
+#[test]
+fn phis_read_all_at_once() {
+    let swap = "jump loop
+        loop:
+          a = phi i32 [entry: 1], [loop: b]
+          b = phi i32 [entry: 2], [loop: a]
+          i = phi i32 [entry: n], [loop: next]
+          next = sub i32 i, 1
+          again = ne i32 i, 0
+          branch again, loop, done
+        done:
+          tens = mul i32 a, 10
+          both = add i32 tens, b
+          return both";
+    assert_eq!(run(swap, 3).outcome, Ok(vec![21]));
+    assert_eq!(run(swap, 4).outcome, Ok(vec![12]));
+}
+
+#[test]
+fn undefined_behaviour_is_named() {
+    let block = "p = call @malloc(i64 8) -> ptr";
+    let faults = [
+        ("q = sdiv i32 1, n".into(), "division by zero"),
+        ("store i32 1 to null".into(), "write through a null pointer"),
+        ("store i8 1 to @text".into(), "write to `text`, which is read-only"),
+        ("x = load i64 @counter".into(), "8 bytes at offset 0 of `counter`, whose size is 4"),
+        (format!("{block}\nq = ptradd p, -1\nx = load i8 q"), "1 byte at offset -1"),
+        (format!("{block}\ncall @free(ptr p)\nx = load i8 p"), "use after free"),
+        (format!("{block}\ncall @free(ptr p)\ncall @free(ptr p)"), "double free"),
+        ("call @free(ptr @counter)".into(), "that `malloc` did not return"),
+        ("p = call @leak() -> ptr\nx = load i32 p".into(), "read of `x` after its life ended"),
+        ("call @strcpy(ptr @counter, ptr @text)".into(), "out-of-bounds write"),
+    ];
+    for (body, expected) in faults {
+        let (kind, message) = run(&format!("{body}\nreturn 0"), 0).outcome.unwrap_err();
+        assert!(kind == FaultKind::Undefined && message.contains(expected), "{body}: {message}");
+    }
+}
+
+#[test]
+fn endless_programs_are_stopped() {
+    for body in ["jump spin\nspin:\njump spin", "r = call @f(i32 n) -> i32\nreturn r"] {
+        assert_eq!(run(body, 0).outcome.unwrap_err().0, FaultKind::Limit);
+    }
+}
+
+#[test]
+fn only_what_is_visible_must_be_kept() {
+    let permits = |before: &str, after: &str| {
+        let run = |body| run(&format!("{body}\nreturn 0"), i32::MAX as u128);
+        run(before).permits(&run(after))
+    };
+    assert!(permits("x = load i32 @counter", ""));
+    assert!(permits("x = add nsw i32 n, 1\nstore i32 x to @counter", ""));
+    assert!(!permits("x = add i32 n, 1\nstore i32 x to @counter", ""));
+    assert!(!permits("x = load i32 @counter volatile", ""));
+    assert!(!permits("call @outside(i32 1)", "call @outside(i32 2)"));
+    assert!(!permits("", "x = sdiv i32 1, 0"));
+}
+
+#[test]
+fn printf_follows_the_standard() {
+    let cases = [
+        ("%5d|%-5d|%05d|%+d", "i32 42, i32 42, i32 -42, i32 7", "   42|42   |-0042|+7"),
+        (
+            "%#x %#o %lu %hhd",
+            "i32 255, i32 8, i64 -1, i32 200",
+            "0xff 010 18446744073709551615 -56",
+        ),
+        ("%.3d|%*d|%c|%.2s|%%", "i32 5, i32 -3, i32 1, i32 65, ptr @format", "005|1  |A|%.|%"),
+        ("%f %.0f %8.2e", "f64 1.5, f64 2.5, f64 -1234.5", "1.500000 2 -1.23e+03"),
+        (
+            "%g %g %g %G",
+            "f64 100000.0, f64 1e6, f64 0.0001, f64 1.5e-5",
+            "100000 1e+06 0.0001 1.5E-05",
+        ),
+    ];
+    for (format, arguments, expected) in cases {
+        let text = format!(
+            "declare @printf\ndata @format size 32 align 1 = {{ 0: \"{format}\" }}
+             func @f() {{\nb0:\ncall @printf(ptr @format, ..., {arguments})\nreturn\n}}"
+        );
+        assert_eq!(observe(&module(&text), "f", &[]).output, expected);
+    }
+}
