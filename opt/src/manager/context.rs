@@ -1,0 +1,91 @@
+//! What a pass is given, besides the code that it works on.
+
+use glass_source::{Span, Symbol};
+use glass_ssa::{Detail, Entry, Fuel, Func, Globals, Outcome, Recording, Remark};
+
+use crate::{CallGraph, Level, Target};
+
+/// How to optimize, apart from which passes to run.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// How generous the passes' budgets are.
+    pub level: Level,
+    /// Whether small code matters more than fast code.
+    pub for_size: bool,
+    /// The machine.
+    pub target: Target,
+    /// Whether to run the verifier after every pass.
+    pub verify: bool,
+    /// What to put in the edit log, and how much fuel there is.
+    pub recording: Option<Recording>,
+}
+
+impl Options {
+    pub(super) fn fuel(&self) -> Option<&Fuel> {
+        self.recording.as_ref()?.fuel.as_ref()
+    }
+}
+
+/// The surroundings of one function.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// Every symbol of the module.
+    pub globals: &'a Globals,
+    /// The options.
+    pub options: &'a Options,
+    /// In a bottom-up phase, the call graph as it was when the phase began. Otherwise it is empty.
+    pub call_graph: &'a CallGraph,
+    pub(super) bodies: &'a [Option<Func>],
+}
+
+impl<'a> Context<'a> {
+    /// In a bottom-up phase, the body of another function. A callee has been through the whole
+    /// phase already, unless the call closes a cycle. Bodies that are being changed right now,
+    /// such as the caller's own, are out of view.
+    pub fn body(&self, name: Symbol) -> Option<&'a Func> {
+        self.bodies[self.call_graph.position(name)?].as_ref()
+    }
+}
+
+/// The surroundings of a module pass. It logs what it does inside a body with that body's own
+/// methods, and what it does to a whole global with these.
+pub struct ModuleContext<'a> {
+    /// The options.
+    pub options: &'a Options,
+    pub(super) pass: &'static str,
+    pub(super) log: Vec<(Symbol, Entry)>,
+}
+
+impl ModuleContext<'_> {
+    /// Asks leave for one rewrite of a global. On `false` the fuel has run out: change nothing.
+    #[must_use]
+    pub fn begin_rewrite(
+        &mut self,
+        global: Symbol,
+        topic: &'static str,
+        span: Span,
+        explain: impl FnOnce() -> Remark,
+    ) -> bool {
+        let allowed = self.options.fuel().is_none_or(Fuel::spend);
+        if allowed {
+            self.record(global, topic, Outcome::Applied, span, explain);
+        }
+        allowed
+    }
+
+    /// Logs a decision that needs no fuel: a refusal, or a rewrite that must be made.
+    pub fn record(
+        &mut self,
+        global: Symbol,
+        topic: &'static str,
+        outcome: Outcome,
+        span: Span,
+        explain: impl FnOnce() -> Remark,
+    ) {
+        if let Some(recording) = &self.options.recording {
+            let remark = (recording.detail >= Detail::Remarks).then(explain);
+            let entry = Entry { pass: self.pass, topic, outcome, span, remark, edits: Vec::new() };
+            self.log.push((global, entry));
+        }
+    }
+}

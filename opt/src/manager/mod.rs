@@ -1,0 +1,172 @@
+//! The pass manager: the one loop that runs passes.
+//!
+//! A pass only transforms. Everything that surrounds it happens here, the same way for all:
+//! timing it, catching its crash, removing the blocks that it cut off, verifying the result,
+//! collecting the edit log and showing the observer.
+//!
+//! Functions go through a phase in parallel, and the result never depends on how many threads
+//! there are: a pass changes only its own function, and sees others only while they are at rest.
+
+mod context;
+mod report;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use glass_source::Symbol;
+use glass_ssa::{Func, Globals, Module};
+use rayon::prelude::*;
+
+pub use context::{Context, ModuleContext, Options};
+pub use report::{Crash, Logged, Observer, Report, Snapshot};
+
+use crate::passes::Run;
+use crate::scalar::simplify_cfg::remove_unreachable_blocks;
+use crate::{CallGraph, Pipeline, Step};
+
+/// Runs a pipeline over a module. After a crash, the module is of no further use.
+pub fn optimize(
+    module: &mut Module,
+    pipeline: &Pipeline,
+    options: &Options,
+    observer: &Observer<'_>,
+) -> Result<Report, Crash> {
+    let manager = Manager { options, observer };
+    let times = vec![Duration::ZERO; pipeline.steps().len()];
+    let mut report = Report { times, log: Vec::new() };
+    for phase in pipeline.phases() {
+        report.absorb(match phase[0].pass.run {
+            Run::Module(pass) => manager.run_module_pass(module, phase[0], pass)?,
+            _ if phase.iter().any(|step| matches!(step.pass.run, Run::BottomUp(_))) => {
+                manager.run_bottom_up(module, phase)?
+            }
+            _ => {
+                let (globals, call_graph) = (&module.globals, &CallGraph::default());
+                let context = Context { globals, options, call_graph, bodies: &[] };
+                manager.run_on_each(&mut module.funcs, phase, &context)?
+            }
+        });
+    }
+    Ok(report)
+}
+
+struct Manager<'a> {
+    options: &'a Options,
+    observer: &'a Observer<'a>,
+}
+
+impl Manager<'_> {
+    /// Takes one function through a phase.
+    fn run_phase(&self, func: &mut Func, phase: &[Step], context: &Context) -> Outcome {
+        let mut report = Report::default();
+        self.prepare(func, phase[0]);
+        for &step in phase {
+            let (Run::Function(pass) | Run::BottomUp(pass)) = step.pass.run else {
+                unreachable!("a module pass has a phase to itself")
+            };
+            func.begin_pass(step.pass.name);
+            let time = guard(step, Some(func.name), || {
+                pass(func, context);
+                remove_unreachable_blocks(func);
+            })?;
+            report.add_time(step.index, time);
+            self.conclude(func, context.globals, step, time, &mut report)?;
+        }
+        Ok(report)
+    }
+
+    /// Takes many functions through a phase. They share the fuel, so with fuel they take turns.
+    fn run_on_each(&self, funcs: &mut [Func], phase: &[Step], context: &Context) -> Outcome {
+        let run = |func: &mut Func| self.run_phase(func, phase, context);
+        let outcomes: Vec<Outcome> = match self.options.fuel() {
+            Some(_) => funcs.iter_mut().map(run).collect(),
+            None => funcs.par_iter_mut().map(run).collect(),
+        };
+        let mut report = Report::default();
+        for outcome in outcomes {
+            report.absorb(outcome?);
+        }
+        Ok(report)
+    }
+
+    /// Lifts each wave of the call graph out of the module, so that it can read the rest.
+    fn run_bottom_up(&self, module: &mut Module, phase: &[Step]) -> Outcome {
+        let call_graph = &CallGraph::new(module);
+        let mut bodies: Vec<Option<Func>> = module.funcs.drain(..).map(Some).collect();
+        let mut report = Report::default();
+        for wave in call_graph.waves() {
+            let mut funcs: Vec<Func> = wave.iter().filter_map(|&it| bodies[it].take()).collect();
+            let (globals, options) = (&module.globals, self.options);
+            let context = Context { globals, options, call_graph, bodies: &bodies };
+            report.absorb(self.run_on_each(&mut funcs, phase, &context)?);
+            for (position, func) in wave.into_iter().zip(funcs) {
+                bodies[position] = Some(func);
+            }
+        }
+        module.funcs.extend(bodies.into_iter().flatten());
+        Ok(report)
+    }
+
+    fn run_module_pass(
+        &self,
+        module: &mut Module,
+        step: Step,
+        pass: fn(&mut Module, &mut ModuleContext),
+    ) -> Outcome {
+        module.funcs.iter_mut().for_each(|func| self.prepare(func, step));
+        let mut context = ModuleContext { options: self.options, pass: step.pass.name, log: vec![] };
+        let time = guard(step, None, || {
+            pass(module, &mut context);
+            module.funcs.iter_mut().for_each(remove_unreachable_blocks);
+        })?;
+
+        let mut report = Report::default();
+        report.add_time(step.index, time);
+        context.log.into_iter().for_each(|(global, entry)| report.add_entry(step, global, entry));
+        for func in &mut module.funcs {
+            self.conclude(func, &module.globals, step, Duration::ZERO, &mut report)?;
+        }
+        Ok(report)
+    }
+
+    /// Readies a function for the first step of a phase.
+    fn prepare(&self, func: &mut Func, step: Step) {
+        if let (None, Some(recording)) = (func.recording(), &self.options.recording) {
+            func.start_recording(recording.clone());
+        }
+        func.begin_pass(step.pass.name);
+        remove_unreachable_blocks(func);
+    }
+
+    /// Verifies what a pass did to a function, shows it to the observer, and files the log.
+    fn conclude(
+        &self,
+        func: &mut Func,
+        globals: &Globals,
+        step: Step,
+        time: Duration,
+        report: &mut Report,
+    ) -> Result<(), Crash> {
+        let global = func.name;
+        if self.options.verify {
+            let crash = |message| Crash { step, function: Some(global), message };
+            glass_ssa::verify_func(func, globals).map_err(|error| crash(error.to_string()))?;
+        }
+        let entries = func.take_log();
+        (self.observer)(Snapshot { step, func, globals, entries: &entries, time });
+        entries.into_iter().for_each(|entry| report.add_entry(step, global, entry));
+        Ok(())
+    }
+}
+
+type Outcome = Result<Report, Crash>;
+
+/// Times a pass, and turns its panic into an error that says where it was.
+fn guard(step: Step, function: Option<Symbol>, pass: impl FnOnce()) -> Result<Duration, Crash> {
+    let start = Instant::now();
+    catch_unwind(AssertUnwindSafe(pass)).map(|()| start.elapsed()).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        Crash { step, function, message: text.unwrap_or("it panicked").to_string() }
+    })
+}

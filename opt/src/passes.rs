@@ -1,0 +1,93 @@
+//! The table of passes. Adding a pass takes a row here and a place in the pipeline.
+
+use std::fmt;
+
+use glass_source::closest_spelling;
+use glass_ssa::{Func, Module};
+
+use crate::{Context, ModuleContext, scalar};
+
+/// One transformation.
+#[derive(Debug)]
+pub struct Pass {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub description: &'static str,
+    /// What gcc calls the same thing, without the `-f`.
+    pub gcc_names: &'static [&'static str],
+    pub(crate) run: Run,
+}
+
+/// What a pass works on. Whichever it is, every block that it meets is reachable, and it may
+/// leave unreachable ones for the manager to remove.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Run {
+    /// One body at a time, in any order.
+    Function(fn(&mut Func, &Context)),
+    /// One body at a time, callees first, with the others in view through [`Context::body`].
+    BottomUp(fn(&mut Func, &Context)),
+    /// Everything at once.
+    Module(fn(&mut Module, &mut ModuleContext)),
+}
+
+/// Every pass.
+pub static PASSES: &[Pass] = &[
+    // Scalars and control flow.
+    Pass {
+        name: "mem2reg",
+        description: "turns local variables whose address is not taken into SSA values",
+        gcc_names: &[],
+        run: Run::Function(scalar::mem2reg::run),
+    },
+    Pass {
+        name: "dce",
+        description: "deletes values that nothing with an effect depends on",
+        gcc_names: &["tree-dce"],
+        run: Run::Function(scalar::dce::run),
+    },
+    Pass {
+        name: "simplify-cfg",
+        description: "removes decided branches and empty blocks, and merges straight lines",
+        gcc_names: &[],
+        run: Run::Function(scalar::simplify_cfg::run),
+    },
+    // Memory.
+
+    // Calls and the whole program.
+
+    // Loops.
+];
+
+impl Pass {
+    /// The pass with this name, ours or gcc's.
+    pub fn named(name: &str) -> Result<&'static Pass, UnknownPass> {
+        let ours = PASSES.iter().find(|pass| pass.name == name);
+        ours.or_else(|| PASSES.iter().find(|pass| pass.gcc_names.contains(&name)))
+            .ok_or_else(|| UnknownPass(name.to_string()))
+    }
+}
+
+impl PartialEq for Pass {
+    fn eq(&self, other: &Pass) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Pass {}
+
+/// A name that is not in [`PASSES`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownPass(pub String);
+
+impl fmt::Display for UnknownPass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "there is no pass named `{}`", self.0)?;
+        match closest_spelling(&self.0, PASSES.iter().map(|pass| pass.name)) {
+            Some(name) => write!(f, "; did you mean `{name}`?"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for UnknownPass {}

@@ -1,0 +1,90 @@
+//! `dce`: dead code elimination.
+//!
+//! ```text
+//! i = phi [0] [next]
+//! next = add i, 1         =>      return x
+//! return x
+//! ```
+//!
+//! Deleting what has no users is not enough: `i` and `next` use each other. So the pass works like
+//! a garbage collector. It **marks** the instructions that have an effect, **propagates** the mark
+//! to everything that a marked instruction reads, and **sweeps** away the rest.
+//!
+//! Every branch counts as an effect, so control flow is left as it is; `adce` is bolder. The cost
+//! is linear.
+
+use fixedbitset::FixedBitSet;
+use glass_ssa::{Effects, Func, Globals, Op, Param, Remark, Value};
+
+use crate::Context;
+
+/// Deletes the dead values, users before what they use.
+pub fn run(func: &mut Func, context: &Context) {
+    for value in dead_values(func, context.globals).into_iter().rev() {
+        if func.begin_rewrite("dead values deleted", func.span(value), |func| explain(func, value)) {
+            func.delete(value);
+        }
+    }
+}
+
+/// The instructions that nothing with an effect depends on.
+pub fn dead_values(func: &Func, globals: &Globals) -> Vec<Value> {
+    let mut live = FixedBitSet::with_capacity(func.value_limit());
+    let mut pending: Vec<Value> =
+        func.all_instructions().filter(|&value| has_effect(func, globals, value)).collect();
+    while let Some(value) = pending.pop() {
+        if !live.put(value.index()) {
+            pending.extend(func.args(value));
+        }
+    }
+    func.all_instructions().filter(|value| !live.contains(value.index())).collect()
+}
+
+/// Deletes a value that a rewrite has left with no users, and then its operands likewise.
+pub fn delete_if_unused(func: &mut Func, value: Value) {
+    let mut pending = smallvec::SmallVec::<[Value; 8]>::from_slice(&[value]);
+    while let Some(value) = pending.pop() {
+        let is_removable = match func.op(value) {
+            Op::Load(access) => access.is_plain(),
+            op => op.is_pure() || matches!(op, Op::Phi),
+        };
+        if is_removable && func.uses(value).is_empty() && !func.is_deleted(value) {
+            pending.extend_from_slice(func.args(value));
+            func.delete(value);
+        }
+    }
+}
+
+/// Whether an instruction must run even if no one wants its result.
+pub fn has_effect(func: &Func, globals: &Globals, value: Value) -> bool {
+    match func.op(value) {
+        Op::Call(_) => call_effects(func, globals, value) == Effects::Any,
+        op => op.has_side_effects(),
+    }
+}
+
+/// What a call may do, counting the copying of aggregates in and out.
+pub fn call_effects(func: &Func, globals: &Globals, call: Value) -> Effects {
+    let Op::Call(signature) = func.op(call) else { return Effects::Any };
+    let callee = func.callee(call).and_then(|name| globals.get(&name)?.function());
+    let of_passing = signature.params.iter().map(|param| match param {
+        Param::Scalar(..) => Effects::None,
+        Param::Copy(_) => Effects::Reads,
+        Param::Result(_) => Effects::Any,
+    });
+    of_passing.fold(callee.map_or(Effects::Any, |callee| callee.effects), Effects::max)
+}
+
+/// A dead call or assignment is news. The parts of its expression are not.
+fn explain(func: &Func, value: Value) -> Remark {
+    let is_assignment = func.op(value).is_pure() && !func.span(value).is_none();
+    match (func.callee(value), func.value_name(value)) {
+        (Some(callee), _) => Remark::new(format!(
+            "the call to `{callee}` is deleted, because it has no effect and its result is not needed"
+        )),
+        (_, Some(name)) if is_assignment => {
+            Remark::new(format!("this value of `{name}` is not computed, because nothing needs it"))
+        }
+        _ => Remark::routine(format!("nothing needs {}", func.describe(value))),
+    }
+}

@@ -1,0 +1,105 @@
+//! Memory operations that need no alias analysis: loads from constants, and short copies.
+
+use glass_ssa::{Content, Conversion, Func, Globals, Op, Piece, Remark, Type, Value, Variable};
+
+use super::{Simpler, announce};
+use crate::scalar::wording;
+
+/// An address as a pointer and a constant number of bytes past it.
+pub fn base_and_offset(func: &Func, address: Value) -> (Value, i64) {
+    match (func.op(address), func.args(address)) {
+        (Op::PtrAdd, &[base, bytes]) => func.as_int(bytes).map_or((address, 0), |n| (base, n as i64)),
+        _ => (address, 0),
+    }
+}
+
+/// A place in a variable that never changes.
+pub struct ConstantData<'g> {
+    variable: &'g Variable,
+    offset: u64,
+}
+
+impl<'g> ConstantData<'g> {
+    /// What is at an address, if that is known for good.
+    pub fn at(func: &Func, globals: &'g Globals, address: Value) -> Option<ConstantData<'g>> {
+        let (base, offset) = base_and_offset(func, address);
+        let global = globals.get(&func.as_global(base)?).filter(|global| global.is_definitive())?;
+        let variable = global.variable().filter(|variable| variable.constant)?;
+        Some(ConstantData { variable, offset: offset.try_into().ok()? })
+    }
+
+    /// The byte `distance` further on, unless it is outside, or part of an address.
+    fn byte(&self, distance: u64) -> Option<u8> {
+        let offset = Some(self.offset + distance).filter(|&it| it < self.variable.layout.size)?;
+        match self.piece(offset) {
+            None => Some(0),
+            Some(Piece { offset: start, content: Content::Bytes(bytes) }) => {
+                Some(bytes[(offset - start) as usize])
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The bytes from here up to the first zero.
+    pub fn string(&self) -> Option<Vec<u8>> {
+        (0..).map(|distance| self.byte(distance)).take_while(|&byte| byte != Some(0)).collect()
+    }
+
+    fn piece(&self, offset: u64) -> Option<&'g Piece> {
+        let pieces = self.variable.contents.as_deref()?;
+        let piece = pieces[..pieces.partition_point(|piece| piece.offset <= offset)].last()?;
+        (offset - piece.offset < piece.content.size()).then_some(piece)
+    }
+}
+
+/// Replaces a load from a constant by what it would read.
+pub fn load_constant(func: &mut Func, globals: &Globals, load: Value) -> Option<Simpler> {
+    let data = ConstantData::at(func, globals, func.arg(load, 0))?;
+    let (ty, span) = (func.ty(load), func.span(load));
+    func.op(load).access().filter(|access| access.is_plain())?;
+
+    let explain = |func: &Func, what: String| {
+        let place = func.describe(load);
+        Remark::new(format!("{place} is not loaded: it never changes, and it is {what}"))
+    };
+    if let Some(&Piece { offset, content: Content::Address(target, addend) }) = data.piece(data.offset) {
+        let explain = |func: &Func| explain(func, "an address that the linker knows".to_string());
+        let is_whole = offset == data.offset && ty == Type::Ptr;
+        return (is_whole && func.begin_rewrite("constants read", span, explain)).then(|| {
+            let target = func.global(target);
+            Simpler::Value(func.build_before(load).offset(target, addend))
+        });
+    }
+    let mut bytes = (0..ty.bytes()).rev().map(|distance| data.byte(distance));
+    let bits = bytes.try_fold(0, |bits: u128, byte| Some(bits << 8 | u128::from(byte?)))?;
+    let allowed = func.begin_rewrite("constants read", span, |f| explain(f, wording::number(ty, bits)));
+    allowed.then(|| Simpler::Value(func.constant(ty, bits)))
+}
+
+/// The integer type that one load of `length` bytes would have.
+pub fn word_of(func: &Func, length: Value) -> Option<Type> {
+    let length = func.as_bits(length)?;
+    [Type::I8, Type::I16, Type::I32, Type::I64].into_iter().find(|ty| u128::from(ty.bytes()) == length)
+}
+
+/// Turns the copying or filling of one word into a store, and of nothing into nothing.
+pub fn shorten(func: &mut Func, value: Value) -> Option<Simpler> {
+    let access = func.op(value).access().filter(|access| access.is_plain())?;
+    let &[destination, source, length] = func.args(value) else { return None };
+    if func.as_bits(length) == Some(0) || destination == source {
+        announce(func, value, "empty copies deleted", "it changes no byte")?;
+        return Some(Simpler::Nothing);
+    }
+    let ty = word_of(func, length)?;
+    announce(func, value, "short copies made stores", "the bytes fit in one register")?;
+    let is_copy = matches!(func.op(value), Op::MemCopy(_));
+    let mut builder = func.build_before(value);
+    let word = if is_copy {
+        builder.load(ty, source, access)
+    } else {
+        let byte = builder.convert(Conversion::ZeroExtend, ty, source);
+        builder.binary_const(glass_ssa::BinaryOp::Mul, byte, 0x0101_0101_0101_0101_i64)
+    };
+    builder.store(destination, word, access);
+    Some(Simpler::Nothing)
+}

@@ -1,0 +1,107 @@
+//! Algebra, as rules that are data.
+//!
+//! ```text
+//! mul(x, A) => shl(x, ctz(A)) if power_of_two(A)
+//! ```
+//!
+//! The [`tables`] hold the rules, [`syntax`] reads them, and [`matching`] fits one to an
+//! instruction and builds its result. Because a rule is data, one test can check them all: it
+//! builds the left side, applies the rule, and has `eval` compare the two.
+
+mod matching;
+mod syntax;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use glass_ssa::{BinaryOp, Comparison, Conversion, Func, Op, Remark, UnaryOp, Value};
+
+use super::Simpler;
+use crate::Target;
+use crate::scalar::wording;
+use matching::Match;
+use syntax::{Rule, Term};
+
+/// The rules for each kind of instruction, in the order of the tables.
+static RULES: LazyLock<Vec<Vec<Indexed>>> = LazyLock::new(|| {
+    let mut by_kind: Vec<Vec<Indexed>> = (0..=OTHER).map(|_| Vec::new()).collect();
+    for rule in tables::TABLES.iter().flat_map(syntax::parse_table) {
+        let Term::Apply(root) = &rule.pattern else { panic!("`{}` matches no operation", rule.text) };
+        let operands = [0, 1].map(|index| root.args.get(index).map_or(u64::MAX, kinds_matching));
+        by_kind[kind(root.op)].push(Indexed { operands, rule });
+    }
+    by_kind
+});
+
+struct Indexed {
+    /// The kinds that the first two operands may have, as sets. Most rules fail this quick test.
+    operands: [u64; 2],
+    rule: Rule,
+}
+
+/// Applies the first rule that fits.
+pub fn apply(func: &mut Func, target: &Target, value: Value) -> Option<Simpler> {
+    let args = func.args(value);
+    if func.ty(value).is_vector() || func.ty(*args.first()?).is_vector() {
+        return None;
+    }
+    let [first, second] = [args[0], args[1.min(args.len() - 1)]].map(|arg| 1 << kind(func.op(arg)));
+    let (rule, found) = RULES[kind(func.op(value))]
+        .iter()
+        .filter(|indexed| indexed.operands[0] & first != 0 && indexed.operands[1] & second != 0)
+        .find_map(|Indexed { rule, .. }| Some((rule, Match::find(func, target, rule, value)?)))?;
+
+    let explain = |func: &Func| explain(func, value, rule, &found);
+    func.begin_rewrite(rule.table.topic, func.span(value), explain).then(|| {
+        let ty = func.ty(value);
+        Simpler::Value(found.build(&mut func.build_before(value), &rule.result, ty))
+    })
+}
+
+fn explain(func: &Func, value: Value, rule: &Rule, found: &Match) -> Remark {
+    let subject = wording::expression(func, value);
+    let remark = match (found.constant(func, &rule.result, func.ty(value)), &rule.result) {
+        (Some(bits), _) => wording::always(func, value, bits),
+        (None, &Term::Variable(name)) if rule.table.news.is_some() => {
+            Remark::new(format!("{subject} is just {}", func.describe(found.value(name))))
+        }
+        _ => match rule.table.news {
+            Some(news) => Remark::new(format!("{subject} {news}")),
+            None => Remark::routine(format!("{subject} has a simpler form")),
+        },
+    };
+    let notable = remark.notable && wording::is_written_out(func, value);
+    Remark { notable, ..remark.note(format!("by the rule `{}`", rule.text)) }
+}
+
+const UNARY: usize = BinaryOp::ALL.len();
+const COMPARE: usize = UNARY + UnaryOp::ALL.len();
+const CONVERT: usize = COMPARE + Comparison::ALL.len();
+const SELECT: usize = CONVERT + Conversion::ALL.len();
+const CONSTANT: usize = SELECT + 2;
+const OTHER: usize = CONSTANT + 1;
+const _: () = assert!(OTHER < 64, "a set of kinds fits in a word");
+
+/// A small number for each operation that a rule can name.
+fn kind(op: Op) -> usize {
+    match op {
+        Op::Binary(op) => op as usize,
+        Op::Unary(op) => UNARY + op as usize,
+        Op::Compare(op) => COMPARE + op as usize,
+        Op::Convert(op) => CONVERT + op as usize,
+        Op::Select => SELECT,
+        Op::PtrAdd => SELECT + 1,
+        Op::Const(_) => CONSTANT,
+        _ => OTHER,
+    }
+}
+
+fn kinds_matching(term: &Term) -> u64 {
+    match term {
+        Term::Apply(apply) => 1 << kind(apply.op),
+        _ if term.is_constant() => 1 << CONSTANT,
+        _ => u64::MAX,
+    }
+}

@@ -1,0 +1,193 @@
+//! `mem2reg`: builds SSA form, by turning local variables into values.
+//!
+//! ```text
+//! b1: store x, 1              b1:
+//! b2: store x, 2      =>      b2:
+//! b3: v = load x              b3: v = phi [b1: 1] [b2: 2]
+//! ```
+//!
+//! A front end gives every variable a slot, and loads and stores it. If nothing else is done with
+//! the slot's address, those stores are the only things that can change it, so each load may be
+//! replaced by the definition that reaches it. Once there is a phi wherever definitions meet
+//! ([`placement`]), that is simply the nearest definition above the load in the dominator tree.
+//!
+//! Each variable costs time in proportion to its accesses and the blocks where it is live.
+
+mod placement;
+
+use glass_ssa::{Block, DominatorTree, Frontiers, Func, Op, Remark, Type, Use, Value};
+use rustc_hash::FxHashMap;
+
+use crate::Context;
+
+/// Promotes every slot that is only loaded and stored.
+pub fn run(func: &mut Func, _: &Context) {
+    let variables = find_variables(func);
+    if variables.is_empty() {
+        return;
+    }
+    let (dominators, frontiers) = (func.dominators(), Frontiers::new(func));
+    for variable in variables {
+        let slot = variable.slot;
+        let explain = |func: &Func| {
+            let name = func.describe(slot);
+            Remark::routine(format!("{name} needs no memory, because its address is never used"))
+        };
+        if func.begin_rewrite("variables promoted", func.span(slot), explain) {
+            promote(func, &variable, &dominators, &frontiers);
+        }
+    }
+}
+
+/// A slot that can be promoted.
+struct Variable {
+    slot: Value,
+    ty: Type,
+    /// Its loads and stores, each after all that dominate it.
+    accesses: Vec<Value>,
+}
+
+fn find_variables(func: &mut Func) -> Vec<Variable> {
+    let is_slot = |&value: &Value| matches!(func.op(value), Op::Slot(_));
+    let slots: Vec<Value> = func.instructions(func.entry()).filter(is_slot).collect();
+    let mut variables = Vec::new();
+    for slot in slots {
+        match promoted_type(func, slot) {
+            Ok(ty) => variables.push(Variable { slot, ty, accesses: Vec::new() }),
+            Err(culprit) => explain_refusal(func, slot, culprit),
+        }
+    }
+    if !variables.is_empty() {
+        collect_accesses(func, &mut variables);
+    }
+    variables
+}
+
+/// The one type at which the slot is accessed, or else an instruction that does something else.
+fn promoted_type(func: &Func, slot: Value) -> Result<Type, Value> {
+    let mut found = None;
+    for &link in func.uses(slot) {
+        let ty = accessed_type(func, link).ok_or(link.user)?;
+        if *found.get_or_insert(ty) != ty {
+            return Err(link.user);
+        }
+    }
+    Ok(found.unwrap_or(Type::Void))
+}
+
+/// If an address is used for a plain load or store, the type of what moves.
+fn accessed_type(func: &Func, Use { user, index }: Use) -> Option<Type> {
+    match func.op(user) {
+        Op::Load(access) if access.is_plain() => Some(func.ty(user)),
+        Op::Store(access) if access.is_plain() && index == 0 => Some(func.ty(func.arg(user, 1))),
+        _ => None,
+    }
+}
+
+fn collect_accesses(func: &Func, variables: &mut [Variable]) {
+    let mut owners: index_vec::IndexVec<Value, Option<u32>> = func.value_table(None);
+    for (index, variable) in variables.iter().enumerate() {
+        owners[variable.slot] = Some(index as u32);
+    }
+    for &block in func.reverse_postorder().blocks() {
+        for value in func.instructions(block) {
+            if let Some(owner) = func.args(value).first().and_then(|&address| owners[address]) {
+                variables[owner as usize].accesses.push(value);
+            }
+        }
+    }
+}
+
+fn promote(func: &mut Func, variable: &Variable, dominators: &DominatorTree, frontiers: &Frontiers) {
+    let Variable { slot, ty, ref accesses } = *variable;
+    let name = func.value_name(slot);
+    let mut definitions = Definitions { dominators, ty, latest: FxHashMap::default() };
+
+    let mut phis = Vec::new();
+    for block in blocks_that_need_a_phi(func, accesses, frontiers) {
+        let phi = func.add_phi(block, ty, func.span(slot));
+        func.set_value_name(phi, name);
+        definitions.latest.insert(block, phi);
+        phis.push(phi);
+    }
+    for &access in accesses {
+        let block = func.home(access);
+        if let &[_, stored] = func.args(access) {
+            func.set_value_name(stored, func.value_name(stored).or(name));
+            definitions.latest.insert(block, stored);
+            func.delete(access);
+        } else {
+            let definition = definitions.reaching(func, block);
+            func.replace(access, definition);
+        }
+    }
+    for phi in phis {
+        for (index, edge) in func.incoming(func.home(phi)).to_vec().into_iter().enumerate() {
+            let definition = definitions.reaching(func, edge.from);
+            func.set_arg(phi, index, definition);
+        }
+    }
+    func.delete(slot);
+}
+
+fn blocks_that_need_a_phi(func: &Func, accesses: &[Value], frontiers: &Frontiers) -> Vec<Block> {
+    let is_store = |&access: &Value| matches!(func.op(access), Op::Store(_));
+    let (mut reads, mut stores) = (Vec::new(), Vec::new());
+    for in_block in accesses.chunk_by(|&a, &b| func.home(a) == func.home(b)) {
+        let block = func.home(in_block[0]);
+        reads.extend((!is_store(&in_block[0])).then_some(block));
+        stores.extend(in_block.iter().any(is_store).then_some(block));
+    }
+    if stores.iter().all(|&block| frontiers.of(block).is_empty()) {
+        return Vec::new();
+    }
+    placement::phi_blocks(frontiers, &stores, &placement::live_blocks(func, &reads, &stores))
+}
+
+/// The value of one variable, in each block, at the point that renaming has reached.
+struct Definitions<'a> {
+    dominators: &'a DominatorTree,
+    ty: Type,
+    latest: FxHashMap<Block, Value>,
+}
+
+impl Definitions<'_> {
+    /// Climbs the dominator tree to the nearest definition, and leaves the answer along the way
+    /// so that no stretch is climbed twice.
+    fn reaching(&mut self, func: &mut Func, block: Block) -> Value {
+        let dominators = self.dominators;
+        let upward = || std::iter::successors(Some(block), |&block| dominators.parent(block));
+        let found = upward().find_map(|block| self.latest.get(&block).copied());
+        let definition = found.unwrap_or_else(|| func.undef(self.ty));
+        for block in upward() {
+            if self.latest.insert(block, definition).is_some() {
+                break;
+            }
+        }
+        definition
+    }
+}
+
+/// Speaks only of named scalars. That an array is in memory is news to no one.
+fn explain_refusal(func: &mut Func, slot: Value, culprit: Value) {
+    let Op::Slot(layout) = func.op(slot) else { return };
+    let is_whole = |&link: &Use| accessed_type(func, link).is_some_and(|ty| ty.layout() == layout);
+    if !func.wants_remarks()
+        || func.value_name(slot).is_none()
+        || !func.uses(slot).iter().any(is_whole)
+    {
+        return;
+    }
+    func.decline("variables left in memory", func.span(slot), |func| {
+        let (reason, label) = match (func.op(culprit), func.callee(culprit)) {
+            (_, Some(callee)) => (format!("its address is passed to `{callee}`"), "passed here"),
+            (Op::Load(access) | Op::Store(access), _) if func.arg(culprit, 0) == slot => {
+                let how = if access.is_plain() { "as another type" } else { "as volatile or atomic" };
+                (format!("it is accessed {how}"), "accessed here")
+            }
+            _ => ("its address is used".to_string(), "used here"),
+        };
+        Remark::new(format!("{} stays in memory, because {reason}", func.describe(slot)))
+            .because(func.span(culprit), label)
+    });
+}
