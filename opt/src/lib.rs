@@ -16,12 +16,12 @@
 //! let text = "func @answer() -> i32 {
 //! b0:
 //!   v0 = add i32 40, 2
-//!   return 42:i32
+//!   return v0
 //! }";
-//! let mut module = glass_ssa::parse(text).unwrap();
-//! let pipeline = Pipeline::from_names(["dce"]).unwrap();
+//! let mut module = glass_ssa::parse_module(text).unwrap();
+//! let pipeline = Pipeline::from_names(["fold"]).unwrap();
 //! optimize(&mut module, &pipeline, &Options::default(), &|_| {}).unwrap();
-//! assert_eq!(module.funcs[0].instruction_count(), 1);
+//! assert!(module.to_string().contains("return 42"));
 //! ```
 
 mod call_graph;
@@ -30,14 +30,12 @@ mod passes;
 mod pipeline;
 mod scalar;
 mod target;
-#[cfg(test)]
-mod testing;
 
 pub use call_graph::CallGraph;
 pub use manager::{
     Context, Crash, Logged, ModuleContext, Observer, Options, Report, Snapshot, optimize,
 };
-pub use passes::{PASSES, Pass, UnknownPass};
+pub use passes::{PASSES, Pass, Run, UnknownPass};
 pub use pipeline::{Level, Pipeline, Step};
 pub use scalar::dce::dead_values;
 pub use target::Target;

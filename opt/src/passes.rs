@@ -16,13 +16,14 @@ pub struct Pass {
     pub description: &'static str,
     /// What gcc calls the same thing, without the `-f`.
     pub gcc_names: &'static [&'static str],
-    pub(crate) run: Run,
+    /// The function that does it.
+    pub run: Run,
 }
 
 /// What a pass works on. Whichever it is, every block that it meets is reachable, and it may
 /// leave unreachable ones for the manager to remove.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Run {
+pub enum Run {
     /// One body at a time, in any order.
     Function(fn(&mut Func, &Context)),
     /// One body at a time, callees first, with the others in view through [`Context::body`].
@@ -39,6 +40,24 @@ pub static PASSES: &[Pass] = &[
         description: "turns local variables whose address is not taken into SSA values",
         gcc_names: &[],
         run: Run::Function(scalar::mem2reg::run),
+    },
+    Pass {
+        name: "fold",
+        description: "does arithmetic on constants and applies the rules of algebra",
+        gcc_names: &["tree-forwprop"],
+        run: Run::Function(scalar::fold::run),
+    },
+    Pass {
+        name: "sccp",
+        description: "finds constants and dead branches together, through phis and loops",
+        gcc_names: &["tree-ccp"],
+        run: Run::Function(scalar::sccp::run),
+    },
+    Pass {
+        name: "cse",
+        description: "reuses earlier results, and the answers of earlier tests",
+        gcc_names: &["gcse", "tree-dominator-opts"],
+        run: Run::Function(scalar::cse::run),
     },
     Pass {
         name: "dce",

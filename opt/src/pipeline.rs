@@ -29,12 +29,19 @@ const ORDER: &[(&str, Option<Level>)] = &[
     // Tidy each function alone, so that the inliner sees its true size.
     ("simplify-cfg", Some(O1)),
     ("mem2reg", Some(O1)),
+    ("fold", Some(O1)),
+    ("simplify-cfg", Some(O1)),
     ("dce", Some(O1)),
     // Inline, callees first, and simplify each function before its callers look at it.
-
+    ("sccp", Some(O1)),
+    ("cse", Some(O1)),
+    ("fold", Some(O1)),
+    ("simplify-cfg", Some(O1)),
     // Loops.
 
     // Clean up, and shape the code for the back end.
+    ("fold", Some(O1)),
+    ("cse", Some(O1)),
     ("simplify-cfg", Some(O1)),
     ("dce", Some(O1)),
 ];

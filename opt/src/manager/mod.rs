@@ -42,7 +42,8 @@ pub fn optimize(
             }
             _ => {
                 let (globals, call_graph) = (&module.globals, &CallGraph::default());
-                let context = Context { globals, options, call_graph, bodies: &[] };
+                let context =
+                    Context { globals, options, call_graph, is_last_run: false, bodies: &[] };
                 manager.run_on_each(&mut module.funcs, phase, &context)?
             }
         });
@@ -66,7 +67,7 @@ impl Manager<'_> {
             };
             func.begin_pass(step.pass.name);
             let time = guard(step, Some(func.name), || {
-                pass(func, context);
+                pass(func, &Context { is_last_run: step.is_last_run, ..*context });
                 remove_unreachable_blocks(func);
             })?;
             report.add_time(step.index, time);
@@ -97,7 +98,8 @@ impl Manager<'_> {
         for wave in call_graph.waves() {
             let mut funcs: Vec<Func> = wave.iter().filter_map(|&it| bodies[it].take()).collect();
             let (globals, options) = (&module.globals, self.options);
-            let context = Context { globals, options, call_graph, bodies: &bodies };
+            let context =
+                Context { globals, options, call_graph, is_last_run: false, bodies: &bodies };
             report.absorb(self.run_on_each(&mut funcs, phase, &context)?);
             for (position, func) in wave.into_iter().zip(funcs) {
                 bodies[position] = Some(func);
@@ -114,7 +116,8 @@ impl Manager<'_> {
         pass: fn(&mut Module, &mut ModuleContext),
     ) -> Outcome {
         module.funcs.iter_mut().for_each(|func| self.prepare(func, step));
-        let mut context = ModuleContext { options: self.options, pass: step.pass.name, log: vec![] };
+        let mut context =
+            ModuleContext { options: self.options, pass: step.pass.name, log: vec![] };
         let time = guard(step, None, || {
             pass(module, &mut context);
             module.funcs.iter_mut().for_each(remove_unreachable_blocks);

@@ -117,7 +117,9 @@ fn is_repeatable(func: &Func, globals: &Globals, value: Value) -> bool {
 }
 
 fn reuse(func: &mut Func, value: Value, earlier: Value) {
-    if func.begin_rewrite("expressions reused", func.span(value), |f| explain_reuse(f, value, earlier)) {
+    if func
+        .begin_rewrite("expressions reused", func.span(value), |f| explain_reuse(f, value, earlier))
+    {
         // The survivor now stands for both, so it can promise only what both did.
         func.set_flags(earlier, func.flags(earlier) & func.flags(value));
         func.replace(value, earlier);
@@ -153,7 +155,9 @@ fn use_known_operands(func: &mut Func, facts: &Facts, user: Value) {
 }
 
 fn answer_from_facts(func: &mut Func, facts: &Facts, value: Value) -> bool {
-    let (Op::Compare(op), &[left, right]) = (func.op(value), func.args(value)) else { return false };
+    let (Op::Compare(op), &[left, right]) = (func.op(value), func.args(value)) else {
+        return false;
+    };
     let Some(witness) = facts.witness(left).or(facts.witness(right)) else { return false };
     let Some(answer) = facts.decide(func, op, left, right) else { return false };
     let explain = |func: &Func| explain_fact(func, value, answer.into(), Some(witness));

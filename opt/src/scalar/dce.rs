@@ -21,7 +21,8 @@ use crate::Context;
 /// Deletes the dead values, users before what they use.
 pub fn run(func: &mut Func, context: &Context) {
     for value in dead_values(func, context.globals).into_iter().rev() {
-        if func.begin_rewrite("dead values deleted", func.span(value), |func| explain(func, value)) {
+        if func.begin_rewrite("dead values deleted", func.span(value), |func| explain(func, value))
+        {
             func.delete(value);
         }
     }

@@ -63,7 +63,8 @@ impl Facts {
                 let (case, selector) = (cases[edge.index as usize - 1], func.arg(witness, 0));
                 let ty = func.ty(selector);
                 let bound = |number: i128| Interval::exactly(number as u128 & ty.mask(), ty);
-                let above = self.interval(func, selector).narrowed(Comparison::SGe, bound(case.low), ty);
+                let above =
+                    self.interval(func, selector).narrowed(Comparison::SGe, bound(case.low), ty);
                 let within = above.narrowed(Comparison::SLe, bound(case.high), ty);
                 self.push(func, selector, within, None, witness);
             }
@@ -71,7 +72,14 @@ impl Facts {
         }
     }
 
-    fn assume_truth(&mut self, func: &Func, condition: Value, truth: bool, witness: Value, depth: u32) {
+    fn assume_truth(
+        &mut self,
+        func: &Func,
+        condition: Value,
+        truth: bool,
+        witness: Value,
+        depth: u32,
+    ) {
         self.push(func, condition, Interval::exactly(truth.into(), Type::I1), None, witness);
         match (func.op(condition), func.args(condition), truth) {
             _ if depth == 0 => {}
@@ -85,7 +93,8 @@ impl Facts {
             }
             (Op::Compare(op), &[left, right], _) if !op.is_float() => {
                 let op = op.negated().filter(|_| !truth).unwrap_or(op);
-                let (ty, a, b) = (func.ty(left), self.interval(func, left), self.interval(func, right));
+                let (ty, a, b) =
+                    (func.ty(left), self.interval(func, left), self.interval(func, right));
                 self.push(func, left, a.narrowed(op, b, ty), Some((op, right)), witness);
                 let op = op.swapped();
                 self.push(func, right, b.narrowed(op, a, ty), Some((op, left)), witness);

@@ -113,13 +113,15 @@ mod tests {
     fn two_tests_decide_a_third_only_if_every_byte_that_passes_them_agrees() {
         let ty = Type::I8;
         let integer = Comparison::ALL.iter().filter(|op| !op.is_float());
-        let tests: Vec<_> = integer.flat_map(|&op| [0, 1, 127, 128, 255].map(|n| (op, n))).collect();
+        let tests: Vec<_> =
+            integer.flat_map(|&op| [0, 1, 127, 128, 255].map(|n| (op, n))).collect();
         let holds = |x, (op, n)| eval(Op::Compare(op), Type::I1, ty, &[x, n]) == Some(1);
         let narrow = |all: Interval, (op, n)| all.narrowed(op, Interval::exactly(n, ty), ty);
         let everything = Interval { signed: (-128, 127), unsigned: (0, 255) };
         for (first, second) in tests.iter().flat_map(|&a| tests.iter().map(move |&b| (a, b))) {
             let interval = narrow(narrow(everything, first), second);
-            let members: Vec<_> = (0..256).filter(|&x| holds(x, first) && holds(x, second)).collect();
+            let members: Vec<_> =
+                (0..256).filter(|&x| holds(x, first) && holds(x, second)).collect();
             for &(op, n) in &tests {
                 if let Some(answer) = interval.decide(op, Interval::exactly(n, ty)) {
                     let agree = members.iter().all(|&x| holds(x, (op, n)) == answer);

@@ -53,7 +53,8 @@ fn search(func: &Func, value: Value, depth: u32) -> KnownBits {
         Op::Select => operand(1).either(operand(2)),
         // A phi may have many operands and may lead back to itself, so it gets a short look.
         Op::Phi if func.args(value).len() <= 4 => {
-            let operands = func.args(value).iter().map(|&arg| search(func, arg, (depth - 1).min(1)));
+            let operands =
+                func.args(value).iter().map(|&arg| search(func, arg, (depth - 1).min(1)));
             operands.reduce(KnownBits::either).unwrap_or_default()
         }
         _ => KnownBits::default(),
@@ -87,9 +88,8 @@ impl KnownBits {
                 let (moved, vacated) = (a.map(shift), !shift(ty.mask()).unwrap_or(!0) & ty.mask());
                 KnownBits { zeros: moved.zeros | vacated, ..moved }
             }
-            (BinaryOp::Add, _) => {
-                KnownBits::at_most(most_a.saturating_add(most_b), ty).ending_in(low_a.min(low_b), ty)
-            }
+            (BinaryOp::Add, _) => KnownBits::at_most(most_a.saturating_add(most_b), ty)
+                .ending_in(low_a.min(low_b), ty),
             (BinaryOp::Mul, _) => {
                 KnownBits::at_most(most_a.saturating_mul(most_b), ty).ending_in(low_a + low_b, ty)
             }
@@ -134,14 +134,18 @@ mod tests {
     fn what_is_known_of_a_result_holds_for_all_operands_that_fit() {
         let patterns = [(0xf0, 0), (0x03, 0x80), (0xfc, 0x03), (0x8f, 0x10), (0xff, 0), (0x7e, 1)];
         let patterns = patterns.map(|(zeros, ones)| KnownBits { zeros, ones });
-        let fits = |known: KnownBits, bits: u128| bits & known.zeros == 0 && !bits & known.ones == 0;
+        let fits =
+            |known: KnownBits, bits: u128| bits & known.zeros == 0 && !bits & known.ones == 0;
         let members = |known| (0..256).filter(move |&bits| fits(known, bits));
         for &op in BinaryOp::ALL.iter().filter(|op| !op.is_float()) {
             for (a, b) in patterns.iter().flat_map(|&a| patterns.map(|b| (a, b))) {
                 let known = a.binary(op, b, Type::I8);
                 for (x, y) in members(a).flat_map(|x| members(b).map(move |y| (x, y))) {
                     let result = eval(Op::Binary(op), Type::I8, Type::I8, &[x, y]);
-                    assert!(result.is_none_or(|bits| fits(known, bits)), "{op} {x}, {y}: {known:?}");
+                    assert!(
+                        result.is_none_or(|bits| fits(known, bits)),
+                        "{op} {x}, {y}: {known:?}"
+                    );
                 }
             }
         }

@@ -19,7 +19,7 @@
 //! or three rounds are usual.
 
 use glass_source::Span;
-use glass_ssa::{Block, Comparison, Edge, Func, Op, ReversePostorder, Remark, Value};
+use glass_ssa::{Block, Comparison, Edge, Func, Op, Remark, ReversePostorder, Value};
 use smallvec::SmallVec;
 
 use crate::Context;
@@ -79,7 +79,9 @@ pub fn edge_taken(func: &Func, block: Block, selector: Op) -> Option<Edge> {
             let found = cases.iter().position(|case| (case.low..=case.high).contains(&number));
             found.map_or(0, |case| case + 1)
         }
-        (Op::IndirectJump(labels), Op::Global(label)) => labels.iter().position(|&it| it == label)?,
+        (Op::IndirectJump(labels), Op::Global(label)) => {
+            labels.iter().position(|&it| it == label)?
+        }
         _ => return None,
     };
     Some(Edge::new(block, index))
@@ -112,9 +114,8 @@ fn only_outcome(func: &Func, block: Block) -> Option<Edge> {
     };
     let mut possible = func.outgoing(block).filter(is_possible);
     let kept = possible.next().unwrap_or(Edge::new(block, 0));
-    let is_alike = |edge| {
-        func.target(edge) == func.target(kept) && func.phi_args(edge) == func.phi_args(kept)
-    };
+    let is_alike =
+        |edge| func.target(edge) == func.target(kept) && func.phi_args(edge) == func.phi_args(kept);
     possible.all(is_alike).then_some(kept)
 }
 
@@ -124,7 +125,8 @@ fn switch_to_branch(func: &mut Func, block: Block) -> bool {
     let Op::Switch(cases) = func.op(switch) else { return false };
     let &[case] = &cases[..] else { return false };
     let explain = |_: &Func| Remark::routine("a switch with one case is a branch");
-    if case.low != case.high || !func.begin_rewrite("switches reduced", func.span(switch), explain) {
+    if case.low != case.high || !func.begin_rewrite("switches reduced", func.span(switch), explain)
+    {
         return false;
     }
     let selector = func.arg(switch, 0);
@@ -177,9 +179,9 @@ fn can_bypass(func: &Func, block: Block, order: &ReversePostorder) -> bool {
         func.predecessors(header).any(|from| order.position(from) >= order.position(header))
     };
     let feeds_target = |phi: Value| {
-        func.uses(phi).iter().all(|&link| {
-            func.home(link.user) == target && func.block_of_use(link) == block
-        })
+        func.uses(phi)
+            .iter()
+            .all(|&link| func.home(link.user) == target && func.block_of_use(link) == block)
     };
     func.incoming(target).len() > 1
         && !is_header(block)

@@ -20,9 +20,9 @@ pub fn is_written_out(func: &Func, value: Value) -> bool {
     let Some(text) = func.quote(span).filter(|_| !span.is_from_macro()) else { return false };
     let is_operator =
         matches!(func.op(value), Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Call(_));
-    let is_part_of_user = func.users(value).any(|user| {
-        func.span(user) == span && matches!(func.op(user), Op::PtrAdd | Op::Binary(_))
-    });
+    let is_part_of_user = func
+        .users(value)
+        .any(|user| func.span(user) == span && matches!(func.op(user), Op::PtrAdd | Op::Binary(_)));
     let is_a_name = |word: &str| word.starts_with(char::is_alphabetic) && word != "sizeof";
     let mut words = text.split(|c: char| !c.is_alphanumeric());
     is_operator && !is_part_of_user && words.any(is_a_name)

@@ -30,7 +30,8 @@ pub fn combine(func: &mut Func, value: Value) -> Option<Simpler> {
     }
     let origins = trace(func, value, DEPTH)?;
     let count = origins.iter().rposition(Option::is_some)? + 1;
-    let word = [Type::I16, Type::I32, Type::I64].into_iter().find(|ty| ty.bytes() == count as u64)?;
+    let word =
+        [Type::I16, Type::I32, Type::I64].into_iter().find(|ty| ty.bytes() == count as u64)?;
     let bytes: Vec<(Value, u8)> = origins[..count].iter().copied().collect::<Option<_>>()?;
 
     let (whole, is_reversed) = if bytes.iter().all(|&(source, _)| source == bytes[0].0) {
@@ -55,7 +56,8 @@ fn trace(func: &Func, value: Value, depth: u32) -> Option<Origins> {
     let operand = |index| trace(func, func.arg(value, index), depth - 1);
     let constant = func.args(value).get(1).and_then(|&right| func.as_bits(right));
     let whole_bytes = constant.filter(|bits| bits % 8 == 0).map(|bits| (bits / 8) as usize % width);
-    let mask = constant.map(u128::to_le_bytes).filter(|mask| mask.iter().all(|b| matches!(b, 0 | 255)));
+    let mask =
+        constant.map(u128::to_le_bytes).filter(|mask| mask.iter().all(|b| matches!(b, 0 | 255)));
     let each = |origin: &dyn Fn(usize) -> Option<(Value, u8)>| {
         std::array::from_fn(|index| if index < width { origin(index) } else { None })
     };
@@ -97,13 +99,19 @@ fn run_of(positions: impl Iterator<Item = i128>) -> Option<(i128, bool)> {
 }
 
 /// One load in place of several neighbours, and whether its bytes must be reversed.
-fn load_whole(func: &mut Func, value: Value, word: Type, bytes: &[(Value, u8)]) -> Option<(Value, bool)> {
+fn load_whole(
+    func: &mut Func,
+    value: Value,
+    word: Type,
+    bytes: &[(Value, u8)],
+) -> Option<(Value, bool)> {
     let is_plain_load = |load| matches!(func.op(load), Op::Load(access) if access.is_plain());
     bytes.iter().all(|&(load, _)| is_plain_load(load)).then_some(())?;
     let place = |load| base_and_offset(func, func.arg(load, 0));
     let base = place(bytes[0].0).0;
     bytes.iter().all(|&(load, _)| place(load).0 == base).then_some(())?;
-    let positions = bytes.iter().map(|&(load, index)| i128::from(place(load).1) + i128::from(index));
+    let positions =
+        bytes.iter().map(|&(load, index)| i128::from(place(load).1) + i128::from(index));
     let (lowest, is_reversed) = run_of(positions)?;
     let last = last_of_undisturbed(func, value, bytes.iter().map(|&(load, _)| load).collect())?;
 
@@ -132,6 +140,7 @@ fn last_of_undisturbed(func: &Func, value: Value, mut loads: Vec<Value>) -> Opti
 }
 
 fn announce(func: &mut Func, value: Value, what_it_does: &str) -> Option<()> {
-    let explain = |func: &Func| Remark::new(format!("{} {what_it_does}", wording::expression(func, value)));
+    let explain =
+        |func: &Func| Remark::new(format!("{} {what_it_does}", wording::expression(func, value)));
     func.begin_rewrite("bytes combined", func.span(value), explain).then_some(())
 }

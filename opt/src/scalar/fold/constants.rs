@@ -1,7 +1,9 @@
 //! Results that are known while compiling: because the operands are, or because enough is known
 //! about them.
 
-use glass_ssa::{BinaryOp, Comparison, Conversion, Func, GlobalKind, Globals, Linkage, Op, Value, eval};
+use glass_ssa::{
+    BinaryOp, Comparison, Conversion, Func, GlobalKind, Globals, Linkage, Op, Value, eval,
+};
 use smallvec::SmallVec;
 
 use super::memory::base_and_offset;
@@ -61,7 +63,13 @@ pub fn deduce(func: &mut Func, globals: &Globals, value: Value) -> Option<Simple
     become_constant(func, value, bits)
 }
 
-fn compare(func: &Func, globals: &Globals, op: Comparison, left: Value, right: Value) -> Option<bool> {
+fn compare(
+    func: &Func,
+    globals: &Globals,
+    op: Comparison,
+    left: Value,
+    right: Value,
+) -> Option<bool> {
     let is_equality = matches!(op, Comparison::Eq | Comparison::Ne);
     if is_equality && are_different_objects(func, globals, left, right) {
         return Some(op == Comparison::Ne);

@@ -18,7 +18,8 @@ pub fn simplify_call(func: &mut Func, globals: &Globals, call: Value) -> Option<
     let name = func.callee(call)?;
     globals.get(&name)?.function().filter(|function| !function.defined && !function.no_builtin)?;
     let [a, b, c] = [1, 2, 3].map(|index| func.args(call).get(index).copied());
-    let types: smallvec::SmallVec<[Type; 8]> = func.args(call)[1..].iter().map(|&arg| func.ty(arg)).collect();
+    let types: smallvec::SmallVec<[Type; 8]> =
+        func.args(call)[1..].iter().map(|&arg| func.ty(arg)).collect();
     let string = |func: &Func, address| ConstantData::at(func, globals, address?)?.string();
     let bytes = Access::aligned(Align::BYTE);
 
@@ -30,7 +31,8 @@ pub fn simplify_call(func: &mut Func, globals: &Globals, call: Value) -> Option<
         }
         (b"strcpy", [Ptr, Ptr], Ptr) => {
             let (to, from, length) = (a?, b?, string(func, b)?.len() as u64 + 1);
-            expand(func, call, Some("the length of the string is known"))?.mem_copy(to, from, length, bytes);
+            expand(func, call, Some("the length of the string is known"))?
+                .mem_copy(to, from, length, bytes);
             Some(Simpler::Value(to))
         }
         (b"memcpy", [Ptr, Ptr, I64], Ptr) => {
@@ -83,7 +85,8 @@ fn expand<'f>(func: &'f mut Func, call: Value, reason: Option<&str>) -> Option<B
             None => Remark::routine(format!("{name} is an operation that other passes understand")),
         }
     };
-    func.begin_rewrite("library calls expanded", func.span(call), explain).then(|| func.build_before(call))
+    func.begin_rewrite("library calls expanded", func.span(call), explain)
+        .then(|| func.build_before(call))
 }
 
 fn is_only_tested_for_zero(func: &Func, value: Value) -> bool {

@@ -8,7 +8,9 @@ use crate::scalar::wording;
 /// An address as a pointer and a constant number of bytes past it.
 pub fn base_and_offset(func: &Func, address: Value) -> (Value, i64) {
     match (func.op(address), func.args(address)) {
-        (Op::PtrAdd, &[base, bytes]) => func.as_int(bytes).map_or((address, 0), |n| (base, n as i64)),
+        (Op::PtrAdd, &[base, bytes]) => {
+            func.as_int(bytes).map_or((address, 0), |n| (base, n as i64))
+        }
         _ => (address, 0),
     }
 }
@@ -62,7 +64,9 @@ pub fn load_constant(func: &mut Func, globals: &Globals, load: Value) -> Option<
         let place = func.describe(load);
         Remark::new(format!("{place} is not loaded: it never changes, and it is {what}"))
     };
-    if let Some(&Piece { offset, content: Content::Address(target, addend) }) = data.piece(data.offset) {
+    if let Some(&Piece { offset, content: Content::Address(target, addend) }) =
+        data.piece(data.offset)
+    {
         let explain = |func: &Func| explain(func, "an address that the linker knows".to_string());
         let is_whole = offset == data.offset && ty == Type::Ptr;
         return (is_whole && func.begin_rewrite("constants read", span, explain)).then(|| {
@@ -72,14 +76,17 @@ pub fn load_constant(func: &mut Func, globals: &Globals, load: Value) -> Option<
     }
     let mut bytes = (0..ty.bytes()).rev().map(|distance| data.byte(distance));
     let bits = bytes.try_fold(0, |bits: u128, byte| Some(bits << 8 | u128::from(byte?)))?;
-    let allowed = func.begin_rewrite("constants read", span, |f| explain(f, wording::number(ty, bits)));
+    let allowed =
+        func.begin_rewrite("constants read", span, |f| explain(f, wording::number(ty, bits)));
     allowed.then(|| Simpler::Value(func.constant(ty, bits)))
 }
 
 /// The integer type that one load of `length` bytes would have.
 pub fn word_of(func: &Func, length: Value) -> Option<Type> {
     let length = func.as_bits(length)?;
-    [Type::I8, Type::I16, Type::I32, Type::I64].into_iter().find(|ty| u128::from(ty.bytes()) == length)
+    [Type::I8, Type::I16, Type::I32, Type::I64]
+        .into_iter()
+        .find(|ty| u128::from(ty.bytes()) == length)
 }
 
 /// Turns the copying or filling of one word into a store, and of nothing into nothing.

@@ -48,7 +48,10 @@ pub fn run(func: &mut Func, context: &Context) {
             Simpler::Nothing => retire(func, value, None),
         }
         let created = (first_new..func.value_limit()).map(Value::new);
-        created.rev().filter(|&new| func.block_of(new).is_some()).for_each(|new| worklist.push(new));
+        created
+            .rev()
+            .filter(|&new| func.block_of(new).is_some())
+            .for_each(|new| worklist.push(new));
     }
 }
 

@@ -98,7 +98,12 @@ fn collect_accesses(func: &Func, variables: &mut [Variable]) {
     }
 }
 
-fn promote(func: &mut Func, variable: &Variable, dominators: &DominatorTree, frontiers: &Frontiers) {
+fn promote(
+    func: &mut Func,
+    variable: &Variable,
+    dominators: &DominatorTree,
+    frontiers: &Frontiers,
+) {
     let Variable { slot, ty, ref accesses } = *variable;
     let name = func.value_name(slot);
     let mut definitions = Definitions { dominators, ty, latest: FxHashMap::default() };
@@ -182,7 +187,8 @@ fn explain_refusal(func: &mut Func, slot: Value, culprit: Value) {
         let (reason, label) = match (func.op(culprit), func.callee(culprit)) {
             (_, Some(callee)) => (format!("its address is passed to `{callee}`"), "passed here"),
             (Op::Load(access) | Op::Store(access), _) if func.arg(culprit, 0) == slot => {
-                let how = if access.is_plain() { "as another type" } else { "as volatile or atomic" };
+                let how =
+                    if access.is_plain() { "as another type" } else { "as volatile or atomic" };
                 (format!("it is accessed {how}"), "accessed here")
             }
             _ => ("its address is used".to_string(), "used here"),

@@ -29,7 +29,8 @@ pub fn run(func: &mut Func, _: &Context) {
         while let Some(value) = cursor {
             cursor = func.next(value);
             if let Knowledge::Constant(bits) = solution.of(func, value)
-                && func.begin_rewrite("constants found", func.span(value), |f| explain(f, value, bits))
+                && func
+                    .begin_rewrite("constants found", func.span(value), |f| explain(f, value, bits))
             {
                 let constant = func.constant(func.ty(value), bits);
                 func.replace(value, constant);
@@ -46,7 +47,9 @@ pub fn run(func: &mut Func, _: &Context) {
 fn explain(func: &Func, value: Value, bits: u128) -> Remark {
     let remark = wording::always(func, value, bits);
     match (func.op(value), func.value_name(value)) {
-        (Op::Phi, Some(_)) => Remark::new(remark.message + ": no assignment that can run changes it"),
+        (Op::Phi, Some(_)) => {
+            Remark::new(remark.message + ": no assignment that can run changes it")
+        }
         _ => remark,
     }
 }

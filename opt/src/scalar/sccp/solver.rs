@@ -138,7 +138,8 @@ impl Solution {
             }
         }
         let operand_ty = func.args(value).first().map(|&arg| func.ty(arg));
-        let result = operand_ty.and_then(|from| eval(func.op(value), func.ty(value), from, &operands));
+        let result =
+            operand_ty.and_then(|from| eval(func.op(value), func.ty(value), from, &operands));
         result.map_or(Knowledge::Varying, Knowledge::Constant)
     }
 

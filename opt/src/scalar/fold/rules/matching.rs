@@ -18,9 +18,10 @@ impl Match {
     pub fn find(func: &Func, target: &Target, rule: &Rule, root: Value) -> Option<Match> {
         let mut found = Match { root, letters: [None; LETTERS.len()] };
         let holds = found.fit(func, &rule.pattern, root)
-            && rule.conditions.iter().all(|(predicate, args)| {
-                found.check(func, target, *predicate, args) == Some(true)
-            });
+            && rule
+                .conditions
+                .iter()
+                .all(|(predicate, args)| found.check(func, target, *predicate, args) == Some(true));
         holds.then_some(found)
     }
 
@@ -34,13 +35,17 @@ impl Match {
                 func.as_bits(value).is_some_and(|bits| literal.bits(func.ty(value)) == Some(bits))
             }
             Term::Apply(Apply { op, flags, once, args }) => {
-                let is_used_once =
-                    || func.uses(value).len() == 1 && func.block_of(value) == func.block_of(self.root);
+                let is_used_once = || {
+                    func.uses(value).len() == 1 && func.block_of(value) == func.block_of(self.root)
+                };
                 func.op(value) == *op
                     && func.flags(value).contains(*flags)
                     && (!once || is_used_once())
                     && !func.ty(func.arg(value, 0)).is_vector()
-                    && args.iter().zip(func.args(value)).all(|(term, &arg)| self.fit(func, term, arg))
+                    && args
+                        .iter()
+                        .zip(func.args(value))
+                        .all(|(term, &arg)| self.fit(func, term, arg))
             }
         }
     }
@@ -85,7 +90,11 @@ impl Match {
             Term::Apply(apply) => {
                 let mut args = SmallVec::<[u128; 3]>::new();
                 for (index, arg) in apply.args.iter().enumerate() {
-                    args.push(self.constant(func, arg, self.operand_type(func, apply, index, ty))?);
+                    args.push(self.constant(
+                        func,
+                        arg,
+                        self.operand_type(func, apply, index, ty),
+                    )?);
                 }
                 eval(apply.op, ty, self.operand_type(func, apply, 0, ty), &args)
             }
@@ -119,7 +128,13 @@ impl Match {
         }
     }
 
-    fn check(&self, func: &Func, target: &Target, predicate: Predicate, args: &[Term]) -> Option<bool> {
+    fn check(
+        &self,
+        func: &Func,
+        target: &Target,
+        predicate: Predicate,
+        args: &[Term],
+    ) -> Option<bool> {
         let ty = self.type_among(func, args);
         let bits = |index: usize| self.constant(func, &args[index], ty);
         let value = |index: usize| match args[index] {
@@ -127,7 +142,9 @@ impl Match {
             _ => panic!("{predicate:?} is about a letter"),
         };
         Some(match predicate {
-            Predicate::Holds(op) => eval(Op::Compare(op), Type::I1, ty, &[bits(0)?, bits(1)?])? == 1,
+            Predicate::Holds(op) => {
+                eval(Op::Compare(op), Type::I1, ty, &[bits(0)?, bits(1)?])? == 1
+            }
             Predicate::PowerOfTwo => bits(0)?.is_power_of_two(),
             Predicate::Nonnegative => is_nonnegative(func, value(0)),
             Predicate::Clear => known_bits(func, value(0)).largest(ty) & bits(1)? == 0,

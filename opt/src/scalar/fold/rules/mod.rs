@@ -28,7 +28,9 @@ use syntax::{Rule, Term};
 static RULES: LazyLock<Vec<Vec<Indexed>>> = LazyLock::new(|| {
     let mut by_kind: Vec<Vec<Indexed>> = (0..=OTHER).map(|_| Vec::new()).collect();
     for rule in tables::TABLES.iter().flat_map(syntax::parse_table) {
-        let Term::Apply(root) = &rule.pattern else { panic!("`{}` matches no operation", rule.text) };
+        let Term::Apply(root) = &rule.pattern else {
+            panic!("`{}` matches no operation", rule.text)
+        };
         let operands = [0, 1].map(|index| root.args.get(index).map_or(u64::MAX, kinds_matching));
         by_kind[kind(root.op)].push(Indexed { operands, rule });
     }

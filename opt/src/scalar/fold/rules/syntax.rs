@@ -72,8 +72,11 @@ impl Term {
         let Term::Apply(apply) = self else { return vec![self.clone()] };
         let mut lists = vec![Vec::new()];
         for choices in apply.args.iter().map(Term::commuted) {
-            let extend = |list: &Vec<Term>, choice: &Term| [&list[..], std::slice::from_ref(choice)].concat();
-            lists = lists.iter().flat_map(|list| choices.iter().map(|it| extend(list, it))).collect();
+            let extend = |list: &Vec<Term>, choice: &Term| {
+                [&list[..], std::slice::from_ref(choice)].concat()
+            };
+            lists =
+                lists.iter().flat_map(|list| choices.iter().map(|it| extend(list, it))).collect();
         }
         let commutes = match apply.op {
             Op::Binary(op) => op.is_commutative(),
@@ -135,7 +138,8 @@ impl<'a> Parser<'a> {
         if !matches!(self.tokens.first(), Some(&"(" | &".")) {
             return leaf(word);
         }
-        let mut apply = Apply { op: operation(word), flags: Flags::NONE, once: false, args: vec![] };
+        let mut apply =
+            Apply { op: operation(word), flags: Flags::NONE, once: false, args: vec![] };
         while self.accept(".") {
             let part = self.next();
             match Flags::KEYWORDS.iter().find(|(_, keyword)| *keyword == part) {

@@ -14,14 +14,26 @@ pub struct Table {
 
 pub static TABLES: &[Table] = &[
     Table { topic: "identities applied", news: Some("is simplified"), rules: IDENTITIES },
-    Table { topic: "operations made cheaper", news: Some("is done with a cheaper operation"), rules: STRENGTH },
+    Table {
+        topic: "operations made cheaper",
+        news: Some("is done with a cheaper operation"),
+        rules: STRENGTH,
+    },
     Table { topic: "sums simplified", news: None, rules: SUMS },
     Table { topic: "bit operations simplified", news: None, rules: BITS },
     Table { topic: "shifts simplified", news: None, rules: SHIFTS },
-    Table { topic: "rotations recognized", news: Some("is a rotation, which is one instruction"), rules: ROTATIONS },
+    Table {
+        topic: "rotations recognized",
+        news: Some("is a rotation, which is one instruction"),
+        rules: ROTATIONS,
+    },
     Table { topic: "conversions simplified", news: None, rules: CONVERSIONS },
     Table { topic: "comparisons simplified", news: None, rules: COMPARISONS },
-    Table { topic: "ranges tested at once", news: Some("takes only one comparison"), rules: RANGES },
+    Table {
+        topic: "ranges tested at once",
+        news: Some("takes only one comparison"),
+        rules: RANGES,
+    },
     Table { topic: "selections simplified", news: None, rules: SELECTIONS },
     Table { topic: "addresses simplified", news: None, rules: ADDRESSES },
 ];
@@ -132,7 +144,6 @@ const CONVERSIONS: &[&str] = &[
     "trunc(zext|sext(x)) => zext|sext(x)",
     "zext(trunc(x)) => zext(x) if survives_truncation(x)",
     "bitcast(bitcast(x)) => bitcast(x)",
-    "sext(x) => zext(x) if nonnegative(x)",
     // This brings the constant of `a[i + 1]` out to where the address can absorb it.
     "sext(add.nsw.once(x, A)) => add.nsw(sext(x), sext(A))",
     // A language may widen its small integers before it computes, only to narrow the result.
