@@ -2,9 +2,8 @@
 //! here is only how each operand travels: as a value, or as the address of memory.
 
 use glass_source::{Diagnostic, Span};
-use glass_ssa::{AsmOperand, InlineAsm, Op, Type, Value};
+use glass_ssa::{AsmOperand, InlineAsm, Intern, Op, Type, Value};
 use glass_typeck::hir::{Asm, AsmInput, Expr, ExprKind, Place, PlaceKind};
-use internment::Intern;
 
 use crate::expression::Rvalue;
 use crate::function::Lowering;

@@ -10,12 +10,11 @@
 
 use glass_source::{Span, Symbol};
 use glass_ssa::{
-    BinaryOp, Effects, Func, Function, Global, GlobalKind, Inlining, Linkage, Op, Position,
+    BinaryOp, Effects, Func, Function, Global, GlobalKind, Inlining, Intern, Linkage, Op, Position,
     Signature, Type, Value,
 };
 use glass_typeck::hir::{Place, PlaceKind};
 use glass_typeck::types::{Length, RecordKind, TypeKind, Types};
-use internment::Intern;
 
 use crate::Context;
 use crate::function::Lowering;

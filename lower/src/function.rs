@@ -17,6 +17,9 @@ use crate::place::Location;
 use crate::scope::Scopes;
 use crate::types::{is_passed_by_address, scalar_type, signature};
 
+/// The slot of each local that has been mentioned so far.
+pub type Slots = IndexVec<LocalId, Option<Value>>;
+
 /// The walk over one function's body.
 pub struct Lowering<'a, 'unit> {
     pub context: &'a mut Context<'unit>,
@@ -26,8 +29,7 @@ pub struct Lowering<'a, 'unit> {
     pub func: Func,
     /// Where the next instruction goes.
     pub current: Option<Block>,
-    /// The slot of each local that has been mentioned so far.
-    pub slots: IndexVec<LocalId, Option<Value>>,
+    pub slots: Slots,
     /// The last of the parameters and slots with which the entry block starts.
     pub last_slot: Option<Value>,
     /// Where the caller wants a result that is not a scalar.
@@ -37,7 +39,11 @@ pub struct Lowering<'a, 'unit> {
 }
 
 /// Translates the definition of a function.
-pub fn lower_function(context: &mut Context, id: GlobalId, source: &hir::Function) -> Func {
+pub fn lower_function(
+    context: &mut Context,
+    id: GlobalId,
+    source: &hir::Function,
+) -> (Func, Slots) {
     let (types, global) = (&context.unit.types, &context.unit.globals[id]);
     let declared = types.signature(global.ty).expect("a function has a function type");
     let parameters = source.parameters.iter().map(|parameter| parameter.passed_as);
@@ -65,7 +71,7 @@ pub fn lower_function(context: &mut Context, id: GlobalId, source: &hir::Functio
     }
     lowering.finish_jumps();
     lowering.func.remove_unreachable_blocks();
-    lowering.func
+    (lowering.func, lowering.slots)
 }
 
 impl<'a> Lowering<'a, '_> {

@@ -8,9 +8,10 @@ use glass_ssa::{
 use glass_typeck::hir::{self, Definition, GlobalId, LabelId, Target};
 
 use crate::Context;
+use crate::debug::Frame;
 use crate::function::lower_function;
 
-impl Context<'_> {
+impl<'unit> Context<'unit> {
     /// Enters a global in the module. If several share a symbol, the one that defines it counts.
     pub fn declare(&mut self, global: &hir::Global) {
         if global.definition.is_none() && self.module.globals.contains_key(&global.symbol) {
@@ -33,15 +34,16 @@ impl Context<'_> {
     }
 
     /// Lowers the body of a global, if it has one.
-    pub fn define_if_function(&mut self, id: GlobalId) {
+    pub fn define_if_function(&mut self, id: GlobalId) -> Option<Frame<'unit>> {
         let global = &self.unit.globals[id];
-        let Some(Definition::Function(body)) = &global.definition else { return };
-        let func = lower_function(self, id, body);
+        let Some(Definition::Function(body)) = &global.definition else { return None };
+        let (func, slots) = lower_function(self, id, body);
 
         // glibc wraps `read` in an inline function of that name, which calls the real `read` under
         // another C name. By their symbols the two look like a recursion, so keep the real one.
         if global.linkage == hir::Linkage::InlineOnly && mentions_itself(&func) {
-            return self.declare_again_as_external(global);
+            self.declare_again_as_external(global);
+            return None;
         }
         for (label, _) in body.labels.iter_enumerated().filter(|(_, label)| label.is_address_taken)
         {
@@ -50,6 +52,7 @@ impl Context<'_> {
             self.module.globals.insert(self.label_symbol(id, label), declared);
         }
         self.module.funcs.push(func);
+        Some(Frame { id, body, slots })
     }
 
     fn declare_again_as_external(&mut self, global: &hir::Global) {

@@ -8,10 +8,9 @@
 //! such jumps and *n* labels, as in an interpreter, that takes 2*n* edges instead of *n*².
 
 use glass_source::{Span, Symbol};
-use glass_ssa::{Block, Op, Value};
+use glass_ssa::{Block, Intern, Op, Value};
 use glass_typeck::hir::{self, Expr, LabelId};
 use index_vec::{IndexVec, index_vec};
-use internment::Intern;
 
 use crate::function::Lowering;
 use crate::scope::Scope;

@@ -32,6 +32,7 @@ mod call;
 mod complex;
 mod condition;
 mod convert;
+mod debug;
 mod expression;
 mod function;
 mod global;
@@ -48,7 +49,7 @@ use glass_typeck::hir::Unit;
 
 use crate::alias::AliasClasses;
 
-/// The choices of the command line that change what a program means.
+/// The choices of the command line that bear on lowering.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// Whether objects are accessed only through their own types. `-fno-strict-aliasing` clears it.
@@ -63,6 +64,8 @@ pub struct Options {
     pub common: bool,
     /// `-fvisibility`: for the definitions that do not say.
     pub visibility: Visibility,
+    /// `-g`: the module also describes the program's variables and types.
+    pub debug: bool,
 }
 
 impl Default for Options {
@@ -74,6 +77,7 @@ impl Default for Options {
             builtins: true,
             common: false,
             visibility: Visibility::Default,
+            debug: false,
         }
     }
 }
@@ -100,9 +104,8 @@ pub fn lower(
     for (_, global) in needed() {
         context.declare(global);
     }
-    for (id, _) in needed() {
-        context.define_if_function(id);
-    }
+    let frames: Vec<_> = needed().filter_map(|(id, _)| context.define_if_function(id)).collect();
+    context.module.debug = options.debug.then(|| debug::describe(unit, &frames));
     context.module
 }
 

@@ -13,9 +13,8 @@
 //! was a `for`: there are only blocks and edges, and the loop is found again as a cycle.
 
 use glass_source::Span;
-use glass_ssa::{Block, Case, Op, Type};
+use glass_ssa::{Block, Case, Intern, Op, Type};
 use glass_typeck::hir::{self, Expr, Loop, Stmt, StmtKind, Switch};
-use internment::Intern;
 
 use crate::function::Lowering;
 

@@ -4,9 +4,8 @@
 //! call as an address. The call then describes the scalars inside, from which the back end works
 //! out whether the bytes travel in registers.
 
-use glass_ssa::{Extension, Field, Layout, Param, Shape, Signature, Type};
+use glass_ssa::{Extension, Field, Intern, Layout, Param, Shape, Signature, Type};
 use glass_typeck::types::{FloatFormat, FloatKind, Member, Type as CType, TypeKind, Types};
-use internment::Intern;
 
 /// The type of the one value that can hold a `ty`, if there is such a type.
 pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {

@@ -11,9 +11,10 @@ use crate::scope::Obligation;
 use crate::types::layout;
 
 impl<'a> Lowering<'a, '_> {
-    /// The declaration of a variable. Its slot is not made here, because a jump may bypass this.
+    /// The declaration of a variable. A jump may bypass it, so the slot is in the entry block.
     pub fn declare(&mut self, id: LocalId, initializer: Option<&'a Initializer>, span: Span) {
         let local = &self.source.locals[id];
+        self.slot(id);
         if self.types.is_variable_length(local.ty) {
             self.allocate_array(id, span);
         }

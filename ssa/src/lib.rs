@@ -26,6 +26,7 @@
 //! ```
 
 mod analysis;
+pub mod debug;
 mod eval;
 mod func;
 mod interpret;

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Align, Layout, keywords};
 use crate::Func;
+use crate::debug::DebugInfo;
 
 /// What one object file is made from.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Module {
     pub funcs: Vec<Func>,
     /// Assembly written outside any function, to be passed on as it is.
     pub assembly: Vec<String>,
+    /// The source's variables and types, if a debugger is wanted. The text format leaves them out.
+    pub debug: Option<DebugInfo>,
 }
 
 impl Module {
