@@ -1,0 +1,219 @@
+//! `#pragma` and `_Pragma` (C17 6.10.6 and 6.10.9).
+//!
+//! Some pragmas are for the preprocessor itself. Those for later stages become one token each. The
+//! rest are hints that may be ignored, save the few that would change what a program means.
+
+use std::rc::Rc;
+
+use glass_lexer::{Pragma, Punct, Token, TokenFlags, TokenKind, Visibility, tokenize};
+use glass_source::{Diagnostic, Span, Symbol, Warning, WarningPolicy};
+use rustc_hash::FxHashMap;
+
+use crate::Purpose;
+use crate::definition::Macro;
+use crate::operators::{spell, unquote};
+use crate::reader::Preprocessor;
+
+/// The settings that pragmas change, and those that they have pushed.
+#[derive(Default)]
+pub struct Pragmas {
+    saved_macros: FxHashMap<Symbol, Vec<Option<Rc<Macro>>>>,
+    pack: u8,
+    saved_packs: Vec<u8>,
+    visibilities: Vec<Visibility>,
+    /// `None` while the command line's policy holds.
+    policy: Option<WarningPolicy>,
+    saved_policies: Vec<Option<WarningPolicy>>,
+    /// How many tokens had been put out when the policy last changed.
+    policy_start: usize,
+}
+
+/// `None` says that the pragma is malformed.
+type Obeyed = Option<()>;
+
+impl Preprocessor<'_> {
+    /// Reads the `("…")` after `_Pragma`, and obeys what the string says.
+    pub fn pragma_operator(&mut self, keyword: Token) {
+        let [open, string, close] = [(); 3].map(|()| self.next_expanded());
+        if !open.is(Punct::LeftParen)
+            || string.kind != TokenKind::String
+            || !close.is(Punct::RightParen)
+        {
+            return self.error(keyword.span, "`_Pragma` takes one string literal in parentheses");
+        }
+        let span = keyword.span.to(close.span);
+        let text = unquote(string);
+        self.grow(text.len(), span);
+        let file = self.sources.add_file("<_Pragma>", text);
+        let mut line = tokenize(self.sources, file, self.options.standard, self.diagnostics);
+        line.pop();
+        line.iter_mut().for_each(|token| token.span = span);
+        self.pragma(span, &line);
+    }
+
+    pub fn pragma(&mut self, span: Span, line: &[Token]) {
+        let words: Vec<&str> = line.iter().map(|token| token.text.as_str()).collect();
+        let obeyed = match words[..] {
+            ["once"] => self.read_only_once(),
+            ["push_macro", "(", _, ")"] => self.push_macro(line[2]),
+            ["pop_macro", "(", _, ")"] => self.pop_macro(line[2]),
+            ["GCC", "system_header"] => self.become_system_header(),
+            ["GCC", "warning" | "error", ..] => self.complain(words[1], span, &line[2..]),
+            _ if self.options.purpose == Purpose::Print => self.pass_on(span, line),
+            ["message", ..] => self.message(span, &line[1..]),
+            ["pack", "(", .., ")"] => self.pack(span, &line[2..line.len() - 1]),
+            ["weak", _] => self.emit(Pragma::Weak, line[1].text, span),
+            ["GCC", "visibility", ..] => self.visibility(span, &words[2..]),
+            ["GCC", "diagnostic", ..] => self.diagnostic_pragma(&words[2..]),
+            ["weak", _, "=", _] | ["redefine_extname" | "scalar_storage_order", ..] => {
+                let text = String::from_utf8_lossy(&spell(line)).into_owned();
+                return self.error(span, format!("`#pragma {text}` is not supported"));
+            }
+            ["once" | "push_macro" | "pop_macro" | "pack" | "weak", ..] => None,
+            [] | ["STDC" | "GCC", ..] => return,
+            [unknown, ..] => {
+                let message = format!("`#pragma {unknown}` is ignored");
+                return self.report(Diagnostic::warning(Warning::UnknownPragmas, span, message));
+            }
+        };
+        if obeyed.is_none() {
+            let message = "this pragma is malformed, and is ignored";
+            self.report(Diagnostic::warning(Warning::Pragmas, span, message));
+        }
+    }
+
+    fn emit(&mut self, pragma: Pragma, text: Symbol, span: Span) -> Obeyed {
+        let token = Token::new(TokenKind::Pragma(pragma), text, span);
+        self.output.tokens.push(token.with(TokenFlags::STARTS_LINE, true));
+        Some(())
+    }
+
+    fn pass_on(&mut self, span: Span, line: &[Token]) -> Obeyed {
+        let takes_macros = line.first().is_some_and(|it| it.text == "pack" || it.text == "message");
+        let line = if takes_macros { &self.expand_alone(line) } else { line };
+        let text = [b"#pragma ", &spell(line)[..]].concat();
+        self.emit(Pragma::Verbatim, Symbol::intern_bytes(&text), span)
+    }
+
+    fn read_only_once(&mut self) -> Obeyed {
+        let path = self.file().header.path.canonicalize();
+        self.read_once.extend(path);
+        Some(())
+    }
+
+    fn become_system_header(&mut self) -> Obeyed {
+        (self.files.len() > 1).then(|| self.file().set_system(true))
+    }
+
+    fn push_macro(&mut self, string: Token) -> Obeyed {
+        let name = Symbol::intern(&text_of(&[string])?);
+        self.pragmas.saved_macros.entry(name).or_default().push(self.macros.get(name).cloned());
+        Some(())
+    }
+
+    fn pop_macro(&mut self, string: Token) -> Obeyed {
+        let name = Symbol::intern(&text_of(&[string])?);
+        if let Some(saved) = self.pragmas.saved_macros.get_mut(&name).and_then(Vec::pop) {
+            self.macros.set(name, saved);
+        }
+        Some(())
+    }
+
+    fn complain(&mut self, severity: &str, span: Span, operand: &[Token]) -> Obeyed {
+        let text = text_of(operand)?;
+        self.report(match severity {
+            "error" => Diagnostic::error(span, text),
+            _ => Diagnostic::warning(Warning::Cpp, span, text),
+        });
+        Some(())
+    }
+
+    fn message(&mut self, span: Span, operand: &[Token]) -> Obeyed {
+        let text = text_of(&self.expand_alone(operand))?;
+        self.report(Diagnostic::remark("#pragma message", span, text));
+        Some(())
+    }
+
+    /// ```text
+    /// operand = [ size ] | "push" [ "," name ] [ "," size ] | "pop" [ "," name ]
+    /// ```
+    fn pack(&mut self, span: Span, operand: &[Token]) -> Obeyed {
+        let operand = self.expand_alone(operand);
+        let words: Vec<&str> = operand.iter().map(|token| token.text.as_str()).collect();
+        let size = |word: &str| word.parse().ok().filter(|it| [0, 1, 2, 4, 8, 16].contains(it));
+        let Pragmas { pack, saved_packs, .. } = &mut self.pragmas;
+        match words[..] {
+            [] => *pack = 0,
+            ["push", ..] => {
+                let last = operand.last().filter(|token| token.kind == TokenKind::Number);
+                let new = last.map_or(Some(*pack), |last| size(last.text.as_str()))?;
+                saved_packs.push(std::mem::replace(pack, new));
+            }
+            ["pop", ..] => *pack = saved_packs.pop()?,
+            [word] => *pack = size(word)?,
+            _ => return None,
+        }
+        self.emit(Pragma::Pack(self.pragmas.pack), Symbol::intern("#pragma pack"), span)
+    }
+
+    fn visibility(&mut self, span: Span, words: &[&str]) -> Obeyed {
+        let stack = &mut self.pragmas.visibilities;
+        match words {
+            ["push", "(", "default", ")"] => stack.push(Visibility::Default),
+            ["push", "(", "protected", ")"] => stack.push(Visibility::Protected),
+            ["push", "(", "hidden" | "internal", ")"] => stack.push(Visibility::Hidden),
+            ["pop"] => stack.pop().map(drop)?,
+            _ => return None,
+        }
+        let pragma = Pragma::Visibility(stack.last().copied());
+        self.emit(pragma, Symbol::intern("#pragma GCC visibility"), span)
+    }
+
+    fn diagnostic_pragma(&mut self, words: &[&str]) -> Obeyed {
+        self.govern_warnings();
+        let Pragmas { policy, saved_policies, .. } = &mut self.pragmas;
+        match words {
+            ["push"] => saved_policies.push(policy.clone()),
+            ["pop"] => *policy = saved_policies.pop().flatten(),
+            [action, option] => {
+                let name = option.strip_prefix("\"-W")?.strip_suffix('"')?;
+                let prefixes: &[&str] = match *action {
+                    "ignored" => &["no-"],
+                    "warning" => &["", "no-error="],
+                    "error" => &["error="],
+                    _ => return None,
+                };
+                let policy = policy.get_or_insert_with(|| self.diagnostics.policy().clone());
+                for prefix in prefixes {
+                    policy.apply(&format!("-W{prefix}{name}"));
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Tells the sink which policy holds for the tokens put out since it last changed.
+    pub fn govern_warnings(&mut self) {
+        let tokens = &self.output.tokens[self.pragmas.policy_start..];
+        if let Some(policy) = self.pragmas.policy.as_ref().filter(|_| !tokens.is_empty()) {
+            self.diagnostics.govern(tokens.iter().map(|token| token.span), policy.clone());
+        }
+        self.pragmas.policy_start = self.output.tokens.len();
+    }
+}
+
+/// The text of adjacent string literals, which may be in parentheses.
+fn text_of(tokens: &[Token]) -> Option<String> {
+    let strings = match tokens {
+        [open, inside @ .., close] if open.is(Punct::LeftParen) && close.is(Punct::RightParen) => {
+            inside
+        }
+        _ => tokens,
+    };
+    if strings.is_empty() || strings.iter().any(|token| token.kind != TokenKind::String) {
+        return None;
+    }
+    let bytes: Vec<u8> = strings.iter().flat_map(|&string| unquote(string)).collect();
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}

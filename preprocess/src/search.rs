@@ -1,0 +1,108 @@
+//! Finding a header.
+//!
+//! The folders form one list. `#include "x.h"` tries the including file's own folder and then the
+//! whole list, `#include <x.h>` starts after the folders that are only for quotes, and
+//! `#include_next` starts after the folder in which the including file was found.
+//!
+//! The headers that belong to the compiler and not to the C library are embedded in the program.
+//! They appear in the list as a folder that is on no disk.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glass_source::read_source;
+
+const EMBEDDED_FOLDER: &str = "<glasscc>";
+const STANDARD_FOLDERS: [&str; 4] =
+    [EMBEDDED_FOLDER, "/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
+
+macro_rules! embed {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../include/", $name)))),*] };
+}
+
+const EMBEDDED: &[(&str, &str)] = embed!(
+    "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h" "stddef.h"
+    "stdnoreturn.h" "tgmath.h"
+);
+
+/// The folders that the command line names.
+#[derive(Clone, Default, Debug)]
+pub struct SearchPath {
+    /// `-iquote`: only for `#include "…"`.
+    pub quote: Vec<PathBuf>,
+    /// `-I`.
+    pub user: Vec<PathBuf>,
+    /// `-isystem`: before the standard folders, and as quiet as they are.
+    pub system: Vec<PathBuf>,
+    /// `-idirafter`: after the standard folders.
+    pub after: Vec<PathBuf>,
+    /// `-nostdinc`: leave the standard folders out.
+    pub omit_standard: bool,
+}
+
+/// A header that exists.
+pub(crate) struct Header {
+    pub path: PathBuf,
+    pub is_system: bool,
+    /// Where in the list `#include_next` is to go on, if the header was found through the list.
+    pub next_folder: Option<usize>,
+}
+
+impl SearchPath {
+    /// The folders that `#include <…>` tries, in order.
+    pub fn bracket_folders(&self) -> Vec<&Path> {
+        self.folders()[self.quote.len()..].iter().map(|&(folder, _)| folder).collect()
+    }
+
+    /// The whole list, with whether each folder holds system headers. Naming one of those with `-I`
+    /// does not move it forward, or the C library's `limits.h` would hide the compiler's.
+    fn folders(&self) -> Vec<(&Path, bool)> {
+        let standard = STANDARD_FOLDERS.iter().map(Path::new).filter(|_| !self.omit_standard);
+        let system = self.system.iter().map(PathBuf::as_path).chain(standard);
+        let system: Vec<&Path> = system.chain(self.after.iter().map(PathBuf::as_path)).collect();
+        let user = self.user.iter().filter(|folder| !system.contains(&folder.as_path()));
+
+        let mut folders: Vec<_> = self.quote.iter().map(|it| (it.as_path(), false)).collect();
+        let user = user.map(|folder| (folder.as_path(), false));
+        for folder in user.chain(system.iter().map(|&folder| (folder, true))) {
+            if !folders[self.quote.len()..].contains(&folder) {
+                folders.push(folder);
+            }
+        }
+        folders
+    }
+
+    /// The first header called `name` in the list's folders from number `first` on.
+    pub(crate) fn find(&self, name: &Path, first: usize) -> Option<Header> {
+        let mut folders = self.folders().into_iter().enumerate().skip(first);
+        folders.find_map(|(index, (folder, is_system))| {
+            let header = Header::at(folder.join(name), is_system)?;
+            Some(Header { next_folder: Some(index + 1), ..header })
+        })
+    }
+}
+
+impl Header {
+    /// The header at exactly `path`, if there is one.
+    pub fn at(path: PathBuf, is_system: bool) -> Option<Header> {
+        let exists = embedded(&path).is_some() || path.metadata().is_ok_and(|it| !it.is_dir());
+        exists.then_some(Header { path, is_system, next_folder: None })
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        embedded(&self.path).is_some()
+    }
+
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        match embedded(&self.path) {
+            Some(text) => Ok(text.into()),
+            None => read_source(File::open(&self.path)?),
+        }
+    }
+}
+
+fn embedded(path: &Path) -> Option<&'static str> {
+    let name = path.strip_prefix(EMBEDDED_FOLDER).ok()?;
+    EMBEDDED.iter().find(|(known, _)| name == Path::new(known)).map(|&(_, text)| text)
+}
