@@ -24,7 +24,7 @@ pub enum Builtin {
     Time,
     Timestamp,
     HasInclude(Inclusion),
-    HasBuiltin,
+    HasFunction,
     HasAttribute,
     HasStandardAttribute,
 }
@@ -41,7 +41,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("__TIMESTAMP__", Builtin::Timestamp),
     ("__has_include", Builtin::HasInclude(Inclusion::First)),
     ("__has_include_next", Builtin::HasInclude(Inclusion::Next)),
-    ("__has_builtin", Builtin::HasBuiltin),
+    ("__has_builtin", Builtin::HasFunction),
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_c_attribute", Builtin::HasStandardAttribute),
 ];
@@ -90,7 +90,7 @@ impl Preprocessor<'_> {
                 let operand = call.expanded(0, self);
                 number(self.has_header(operand, inclusion, span).into(), span)
             }
-            Builtin::HasBuiltin => {
+            Builtin::HasFunction => {
                 let name = spell(call.expanded(0, self));
                 number((self.options.has_builtin)(&String::from_utf8_lossy(&name)).into(), span)
             }
