@@ -30,6 +30,16 @@ pub enum Location {
     Nowhere,
 }
 
+impl Location {
+    /// The register, if it is one.
+    pub fn register(self) -> Option<Reg> {
+        match self {
+            Location::Reg(reg) => Some(reg),
+            _ => None,
+        }
+    }
+}
+
 /// An instruction that the allocator adds. Each `size` is the number of bytes that matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Move {
@@ -41,6 +51,18 @@ pub enum Move {
     Reload { from: Slot, to: Reg, size: u8 },
     /// Runs a rematerializable instruction again, with its result in another place.
     Rematerialize { inst: Inst, to: Reg },
+}
+
+impl Move {
+    /// The location that it writes.
+    pub fn destination(self) -> Location {
+        match self {
+            Move::Copy { to, .. } | Move::Reload { to, .. } | Move::Rematerialize { to, .. } => {
+                Location::Reg(to)
+            }
+            Move::Spill { to, .. } => Location::Slot(to),
+        }
+    }
 }
 
 /// A stretch of code over which a value stays in one place. These are for display.

@@ -32,8 +32,9 @@
 //!   nobody uses.
 //! - Code can be put on any edge. Critical, duplicate and self edges, and irreducible loops, are
 //!   all welcome.
-//! - Each instruction, taken alone, can be satisfied. The same value may be used several times
-//!   under different constraints.
+//! - Each instruction, taken alone, can be satisfied, even if its `Any` constants need registers and
+//!   a `Reuse` avoids the clobbers. One value may be used several times under different constraints.
+//! - An argument has the class of its parameter, and at least its size.
 //! - The code for a [`Move`](crate::Move) changes only its destination. In particular it keeps the
 //!   condition flags, wherever they are live.
 
@@ -152,6 +153,7 @@ pub struct Function {
     blocks: IndexVec<Block, BlockData>,
     insts: IndexVec<Inst, InstData>,
     operands: Vec<Operand>,
+    largest_sizes: [u8; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -180,6 +182,7 @@ impl Function {
     /// Makes a virtual register that takes `size` bytes when spilled: 4, 8 or 16. Moves need keep
     /// only that many bytes.
     pub fn add_vreg(&mut self, class: Class, size: u8) -> VReg {
+        self.largest_sizes[class as usize] = self.largest_size(class).max(size);
         self.vregs.push(VRegData { class, size })
     }
 
@@ -210,6 +213,11 @@ impl Function {
     /// How many virtual registers there are.
     pub fn vreg_count(&self) -> usize {
         self.vregs.len()
+    }
+
+    /// The virtual registers, in order.
+    pub fn vregs(&self) -> impl Iterator<Item = VReg> + use<> {
+        (0..self.vregs.len()).map(VReg::new)
     }
 
     /// How many blocks there are.
@@ -278,6 +286,16 @@ impl Function {
             Kind::ReturnsTwice => RegSet::ALL,
             _ => self.insts[inst].clobbers,
         }
+    }
+
+    /// How many operands all the instructions have.
+    pub(crate) fn operand_count(&self) -> usize {
+        self.operands.len()
+    }
+
+    /// The most bytes that a register of `class` ever holds.
+    pub(crate) fn largest_size(&self, class: Class) -> u8 {
+        self.largest_sizes[class as usize]
     }
 
     /// Where the operands of `inst` stand among those of the whole function.

@@ -75,6 +75,11 @@ impl RegSet {
         self.0.count_ones() as usize
     }
 
+    /// The members that pass `test`.
+    pub fn filter(self, test: impl Fn(Reg) -> bool) -> RegSet {
+        RegSet(self.iter().fold(0, |bits, reg| bits | u64::from(test(reg)) << reg.0))
+    }
+
     /// The members, lowest number first.
     pub fn iter(mut self) -> impl Iterator<Item = Reg> {
         std::iter::from_fn(move || {
@@ -139,6 +144,11 @@ pub struct Machine {
 }
 
 impl Machine {
+    /// The registers of both classes.
+    pub fn all(&self) -> RegSet {
+        self.int.iter().chain(&self.float).copied().collect()
+    }
+
     /// The registers of one class, in order of preference.
     pub fn registers(&self, class: Class) -> &[Reg] {
         match class {

@@ -1,0 +1,158 @@
+//! Proves that an allocation is right.
+//!
+//! The checker runs the allocated code with names in place of numbers. It tracks which values each
+//! register and slot [holds](contents): a definition puts a name there, a move copies names, and a
+//! clobber wipes them. Each use must then find its own value where the allocation says that it is.
+//!
+//! ```text
+//!     r0 = a               r0: {a}
+//!     spill r0 -> s0       r0: {a}   s0: {a}
+//!     call f               r0: {}    s0: {a}
+//!     use a in r0          wrong: the reload is missing
+//! ```
+//!
+//! Where paths meet, only what is true on all of them is kept, and the run is repeated until
+//! nothing changes. So the proof covers every path. It trusts no decision of the allocator, and
+//! uses liveness only to forget things, which can never make a wrong allocation pass.
+
+mod constraints;
+mod contents;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use index_vec::{IndexVec, index_vec};
+
+use self::contents::{Contents, Fact};
+use crate::allocation::{Allocation, Location, Move};
+use crate::function::{Block, Edge, Function, Inst, Kind, Role};
+use crate::liveness::{LiveIn, live_in};
+use crate::machine::Machine;
+use crate::timeline::Timeline;
+use crate::values::Values;
+
+/// What is wrong with an allocation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CheckError {
+    /// The instruction at which the fault shows. A move on an edge belongs to the terminator.
+    pub inst: Inst,
+    /// The fault, in words.
+    pub fault: String,
+}
+
+impl fmt::Display for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "wrong allocation at {:?}: {}", self.inst, self.fault)
+    }
+}
+
+impl std::error::Error for CheckError {}
+
+/// Checks that `allocation` meets every constraint, and that every use reads the right value.
+pub fn check(
+    function: &Function,
+    machine: &Machine,
+    allocation: &Allocation,
+) -> Result<(), CheckError> {
+    constraints::check(function, machine, allocation)?;
+    let values = Values::new(function);
+    let live_in = live_in(function, &Timeline::new(function), &values);
+    Checker { function, allocation, values, live_in }.run()
+}
+
+struct Checker<'a> {
+    function: &'a Function,
+    allocation: &'a Allocation,
+    values: Values,
+    live_in: LiveIn,
+}
+
+impl Checker<'_> {
+    // ANCHOR: run
+    fn run(&self) -> Result<(), CheckError> {
+        let mut on_entry: IndexVec<Block, Option<Vec<Fact>>> =
+            index_vec![None; self.function.block_count()];
+        let mut worklist = BTreeSet::from([Block::new(0)]);
+        while let Some(block) = worklist.pop_first() {
+            let mut contents = Contents::new(on_entry[block].as_deref().unwrap_or_default());
+            for inst in self.function.insts(block) {
+                self.run_moves(self.allocation.moves_before(inst), &mut contents);
+                self.run_inst(inst, &mut contents)?;
+            }
+            for (index, edge) in self.function.edges(block).iter().enumerate() {
+                let mut contents = contents.clone();
+                self.run_moves(self.allocation.moves_on_edge(block, index), &mut contents);
+                if contents::meet(&mut on_entry[edge.target], self.cross(edge, &contents)) {
+                    worklist.insert(edge.target);
+                }
+            }
+        }
+        Ok(())
+    }
+    // ANCHOR_END: run
+
+    fn run_moves(&self, moves: &[Move], contents: &mut Contents) {
+        for &step in moves {
+            let to = step.destination();
+            match step {
+                Move::Copy { from, size, .. } | Move::Spill { from, size, .. } => {
+                    contents.copy(Location::Reg(from), to, size);
+                }
+                Move::Reload { from, size, .. } => contents.copy(Location::Slot(from), to, size),
+                Move::Rematerialize { inst, .. } => {
+                    let vreg = self.function.operands(inst)[0].vreg;
+                    contents.write(to, vreg, self.function.size(vreg));
+                }
+            }
+        }
+    }
+
+    fn run_inst(&self, inst: Inst, contents: &mut Contents) -> Result<(), CheckError> {
+        if self.function.kind(inst) == Kind::Copy || self.allocation.is_dropped(inst) {
+            return Ok(());
+        }
+        let with_role = |role: Role| {
+            let operands = self.function.operands(inst).iter().zip(self.allocation.locations(inst));
+            operands
+                .filter(move |(operand, _)| operand.role == role)
+                .map(|(operand, &at)| (operand.vreg, at))
+        };
+        for (vreg, location) in with_role(Role::Use) {
+            if !contents.holds(location, self.values.original(vreg), self.function.size(vreg)) {
+                return Err(CheckError { inst, fault: format!("{vreg:?} is not in {location}") });
+            }
+        }
+        for (vreg, location) in with_role(Role::EarlyDef) {
+            contents.write(location, vreg, self.function.size(vreg));
+        }
+        contents.clobber(self.function.clobbers(inst));
+        for (vreg, location) in with_role(Role::Def) {
+            contents.write(location, vreg, self.function.size(vreg));
+        }
+        Ok(())
+    }
+
+    /// What is known beyond `edge`. Wherever an argument is, its parameter now is too. What the
+    /// target defines, it defines anew, so any older value of that name is forgotten.
+    fn cross(&self, edge: &Edge, contents: &Contents) -> Vec<Fact> {
+        let arguments = edge.arguments.iter().map(|&argument| self.values.original(argument));
+        let mut passed: Vec<_> = arguments.zip(self.function.parameters(edge.target)).collect();
+        passed.sort_unstable();
+        let mut facts = Vec::new();
+        for fact in contents.facts() {
+            if self.values.home(self.function, fact.vreg) != edge.target
+                && self.live_in[edge.target].binary_search(&fact.vreg).is_ok()
+            {
+                facts.push(fact);
+            }
+            let first = passed.partition_point(|&(argument, _)| argument < fact.vreg);
+            for &(_, &vreg) in
+                passed[first..].iter().take_while(|(argument, _)| *argument == fact.vreg)
+            {
+                facts.push(Fact { vreg, ..fact });
+            }
+        }
+        facts.sort_unstable();
+        facts
+    }
+}

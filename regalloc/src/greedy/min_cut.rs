@@ -1,0 +1,187 @@
+//! The cheapest way to divide a graph in two.
+//!
+//! Each node gains something by being *inside*, or loses if its gain is negative. An arc from an
+//! inside node to an outside one costs its capacity. The best division is a minimum cut, and is
+//! found by letting gains flow along the arcs to cancel losses. A gain that can reach no more
+//! losses is worth having, and all that it can still reach goes inside with it.
+//!
+//! ```text
+//!     +5 --3-- 0 --1-- blocked        1 flows, and fills the second arc;
+//!     '--inside--'                    the first two nodes go inside, for a profit of 4
+//! ```
+
+use crate::timeline::Cost;
+
+/// The gain of a node that must be outside.
+pub(super) const BLOCKED: Cost = Cost::MIN / 2;
+
+/// How many times each node may be visited, on average, before a rough answer is accepted.
+const PATIENCE: usize = 48;
+const NO_ARC: u32 = u32::MAX;
+
+/// The shape of a graph. Arcs come in pairs: the reverse of arc `a` is arc `a ^ 1`.
+pub(super) struct Network {
+    first_arc: Vec<u32>,
+    arcs: Vec<Arc>,
+}
+
+#[derive(Clone, Copy)]
+struct Arc {
+    to: u32,
+    /// The next arc out of the same node.
+    next: u32,
+}
+
+/// A division of the nodes.
+pub(super) struct Cut {
+    pub inside: Vec<bool>,
+    /// The gains of the nodes inside, less the capacities of the arcs that lead out.
+    pub profit: Cost,
+}
+
+impl Network {
+    /// A network with an arc each way for each of `links`: link `n` has arcs `2n` and `2n + 1`.
+    pub fn new(nodes: usize, links: impl ExactSizeIterator<Item = (usize, usize)>) -> Network {
+        let mut first_arc = vec![NO_ARC; nodes];
+        let mut arcs = Vec::with_capacity(2 * links.len());
+        for (from, to) in links.flat_map(|(a, b)| [(a, b), (b, a)]) {
+            let next = std::mem::replace(&mut first_arc[from], arcs.len() as u32);
+            arcs.push(Arc { to: to as u32, next });
+        }
+        Network { first_arc, arcs }
+    }
+
+    /// The most profitable division that has the fewest nodes inside.
+    // ANCHOR: best_cut
+    pub fn best_cut(&self, gains: &[Cost], capacities: &[Cost]) -> Cut {
+        let mut flow = Flow {
+            network: self,
+            excess: gains.to_vec(),
+            room: capacities.to_vec(),
+            inside: vec![false; gains.len()],
+            arrived_by: vec![NO_ARC; gains.len()],
+            reached: Vec::new(),
+            visits_left: PATIENCE * gains.len(),
+        };
+        for node in 0..gains.len() {
+            while flow.excess[node] > 0 && !flow.inside[node] {
+                if !flow.drain(node) {
+                    flow.reached.iter().for_each(|&reached| flow.inside[reached] = true);
+                }
+            }
+        }
+        Cut { profit: self.profit(&flow.inside, gains, capacities), inside: flow.inside }
+    }
+    // ANCHOR_END: best_cut
+
+    fn profit(&self, inside: &[bool], gains: &[Cost], capacities: &[Cost]) -> Cost {
+        let gained: Cost =
+            (0..gains.len()).filter(|&node| inside[node]).map(|node| gains[node]).sum();
+        let leads_out = |&arc: &usize| inside[self.tail(arc)] && !inside[self.head(arc)];
+        gained - (0..self.arcs.len()).filter(leads_out).map(|arc| capacities[arc]).sum::<Cost>()
+    }
+
+    fn head(&self, arc: usize) -> usize {
+        self.arcs[arc].to as usize
+    }
+
+    fn tail(&self, arc: usize) -> usize {
+        self.head(arc ^ 1)
+    }
+
+    fn arcs_from(&self, node: usize) -> impl Iterator<Item = usize> {
+        let known = |arc: u32| (arc != NO_ARC).then_some(arc as usize);
+        std::iter::successors(known(self.first_arc[node]), move |&arc| known(self.arcs[arc].next))
+    }
+}
+
+struct Flow<'n> {
+    network: &'n Network,
+    /// The gain or loss of each node that has not been cancelled yet.
+    excess: Vec<Cost>,
+    /// How much more each arc can carry.
+    room: Vec<Cost>,
+    inside: Vec<bool>,
+    /// The nodes that the latest search reached, and for each the arc that it came by.
+    reached: Vec<usize>,
+    arrived_by: Vec<u32>,
+    visits_left: usize,
+}
+
+impl Flow<'_> {
+    /// Searches outwards from `source`, and cancels the losses that it meets. Says whether there
+    /// were any. Once patience has run out it only goes around them.
+    fn drain(&mut self, source: usize) -> bool {
+        self.reached.drain(..).for_each(|node| self.arrived_by[node] = NO_ARC);
+        self.reached.push(source);
+        let is_patient = self.visits_left > 0;
+        let (mut visited, mut has_flowed) = (0, false);
+        while let Some(&node) = self.reached.get(visited) {
+            visited += 1;
+            self.visits_left = self.visits_left.saturating_sub(1);
+            for arc in self.network.arcs_from(node) {
+                let next = self.network.head(arc);
+                let is_new =
+                    next != source && self.arrived_by[next] == NO_ARC && !self.inside[next];
+                if !is_new
+                    || self.room[arc] == 0
+                    || (!is_patient && self.excess[next] < BLOCKED / 2)
+                {
+                    continue;
+                }
+                self.arrived_by[next] = arc as u32;
+                self.reached.push(next);
+                if is_patient && self.excess[next] < 0 {
+                    self.push(source, next);
+                    has_flowed = true;
+                    if self.excess[next] < 0 {
+                        // The source is dry or the path is full.
+                        return true;
+                    }
+                }
+            }
+        }
+        has_flowed
+    }
+
+    /// Sends as much as possible along the path by which the search came to `sink`.
+    fn push(&mut self, source: usize, sink: usize) {
+        let arc_into = |node: usize| (node != source).then(|| self.arrived_by[node] as usize);
+        let path =
+            || std::iter::successors(arc_into(sink), |&arc| arc_into(self.network.tail(arc)));
+        let wanted = self.excess[source].min(-self.excess[sink]);
+        let amount = path().fold(wanted, |amount, arc| amount.min(self.room[arc]));
+        for arc in path() {
+            self.room[arc] -= amount;
+            self.room[arc ^ 1] += amount;
+            self.visits_left = self.visits_left.saturating_sub(1);
+        }
+        self.excess[source] -= amount;
+        self.excess[sink] += amount;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #[test]
+        fn no_division_is_better(
+            gains in vec(prop_oneof![4 => -6..9_i64, 1 => Just(BLOCKED)], 6),
+            links in vec((0..6_usize, 0..6_usize, 0..5_i64, 0..5_i64), 0..9),
+        ) {
+            let network = Network::new(6, links.iter().map(|link| (link.0, link.1)));
+            let capacities: Vec<Cost> = links.iter().flat_map(|link| [link.2, link.3]).collect();
+            let best = (0..64)
+                .map(|bits| std::array::from_fn::<_, 6, _>(|node| bits >> node & 1 == 1))
+                .filter(|inside| (0..6).all(|node| !inside[node] || gains[node] != BLOCKED))
+                .map(|inside| network.profit(&inside, &gains, &capacities))
+                .max();
+            prop_assert_eq!(Some(network.best_cut(&gains, &capacities).profit), best);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Who holds each register when.
+
+use std::collections::BTreeMap;
+
+use super::bundle::{Bundle, BundleId};
+use super::occupancy::Occupancy;
+use crate::lifetimes::Lifetimes;
+use crate::machine::{Reg, RegSet};
+use crate::sites::Access;
+use crate::timeline::{Interval, Point};
+
+pub(super) struct Registers {
+    /// The points taken by fixed operands and clobbers, which nothing can move.
+    pub reserved: Occupancy,
+    /// Those, and the points taken by bundles.
+    pub taken: Occupancy,
+    /// For each register, the segments that hold it: by their end, their start and their bundle.
+    holders: Vec<BTreeMap<Point, (Point, BundleId)>>,
+}
+
+impl Registers {
+    pub fn new(lifetimes: &Lifetimes, all: RegSet) -> Registers {
+        let mut reserved = Occupancy::new(all, lifetimes.timeline.end());
+        for &(interval, registers) in &lifetimes.reservations {
+            (registers & all).iter().for_each(|reg| reserved.take(reg, interval));
+        }
+        Registers { taken: reserved.clone(), reserved, holders: vec![BTreeMap::new(); Reg::LIMIT] }
+    }
+
+    pub fn assign(&mut self, id: BundleId, bundle: &mut Bundle, reg: Reg) {
+        for interval in bundle.intervals() {
+            self.taken.take(reg, interval);
+            self.holders[reg.index()].insert(interval.end, (interval.start, id));
+        }
+        bundle.register = Some(reg);
+    }
+
+    pub fn unassign(&mut self, bundle: &mut Bundle) {
+        let reg = bundle.register.take().expect("only a bundle with a register can lose it");
+        for interval in bundle.intervals() {
+            self.taken.release(reg, interval);
+            self.holders[reg.index()].remove(&interval.end);
+        }
+        welcomes(bundle).for_each(|(reg, interval)| self.taken.take(reg, interval));
+    }
+
+    /// Those of `candidates` that `bundle` could have without disturbing anyone.
+    pub fn free(&mut self, candidates: RegSet, bundle: &Bundle) -> RegSet {
+        self.as_seen_by(bundle, |taken| free_throughout(taken, candidates, bundle))
+    }
+
+    /// Those of `candidates` that only other bundles keep from `bundle`.
+    pub fn unreserved(&self, candidates: RegSet, bundle: &Bundle) -> RegSet {
+        free_throughout(&self.reserved, candidates, bundle)
+    }
+
+    /// Runs `look` while the reservations that were made for `bundle` itself are lifted.
+    pub fn as_seen_by<T>(&mut self, bundle: &Bundle, look: impl FnOnce(&Occupancy) -> T) -> T {
+        welcomes(bundle).for_each(|(reg, interval)| self.taken.release(reg, interval));
+        let seen = look(&self.taken);
+        welcomes(bundle).for_each(|(reg, interval)| self.taken.take(reg, interval));
+        seen
+    }
+
+    /// The bundles that hold `reg` at some point of `bundle`. One may be listed several times.
+    pub fn rivals(&self, reg: Reg, bundle: &Bundle) -> impl Iterator<Item = BundleId> {
+        let contested =
+            move |&interval: &Interval| self.taken.free(RegSet::of(&[reg]), interval).is_empty();
+        bundle.intervals().filter(contested).flat_map(move |interval| {
+            let ending_later = self.holders[reg.index()].range(interval.start.next()..);
+            ending_later.map_while(move |(_, &(start, id))| (start < interval.end).then_some(id))
+        })
+    }
+}
+
+fn free_throughout(occupancy: &Occupancy, mut candidates: RegSet, bundle: &Bundle) -> RegSet {
+    for interval in bundle.intervals() {
+        candidates = occupancy.free(candidates, interval);
+        if candidates.is_empty() {
+            break;
+        }
+    }
+    candidates
+}
+
+fn welcomes(bundle: &Bundle) -> impl Iterator<Item = (Reg, Interval)> {
+    bundle.sites.iter().filter_map(|site| match site.access {
+        Access::Welcome(reg) => Some((reg, Interval::at(site.point))),
+        _ => None,
+    })
+}

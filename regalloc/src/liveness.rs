@@ -1,0 +1,58 @@
+//! Which values are alive on entry to each block.
+//!
+//! A value is alive wherever some path leads to a use of it. In SSA form that needs no fixed-point
+//! iteration: walk backwards from each use, and stop at the one definition. The cost is the size
+//! of the answer.
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::function::{Block, Constraint, Function, Kind, Role, VReg};
+use crate::timeline::Timeline;
+use crate::values::Values;
+
+/// For each block, the values that are alive on entry, in order. Its parameters are not listed.
+pub(crate) type LiveIn = IndexVec<Block, Vec<VReg>>;
+
+// ANCHOR: live_in
+pub(crate) fn live_in(function: &Function, timeline: &Timeline, values: &Values) -> LiveIn {
+    let mut live_in: LiveIn = index_vec![Vec::new(); function.block_count()];
+    let mut worklist = Vec::new();
+    for (vreg, user) in distant_uses(function, values) {
+        let home = values.home(function, vreg);
+        worklist.push(user);
+        while let Some(block) = worklist.pop() {
+            // Values come in order, so one that is already listed is the last.
+            if block != home && live_in[block].last() != Some(&vreg) {
+                live_in[block].push(vreg);
+                worklist.extend(timeline.predecessors(block).iter().map(|exit| exit.block));
+            }
+        }
+    }
+    live_in
+}
+// ANCHOR_END: live_in
+
+/// Each use of a value outside the block that defines it, ordered by value.
+///
+/// A constant that must be put in a certain place is computed there afresh, which is no use of it.
+fn distant_uses(function: &Function, values: &Values) -> Vec<(VReg, Block)> {
+    let mut uses = Vec::new();
+    for block in function.blocks() {
+        let mut note = |vreg: VReg, is_moved: bool| {
+            let vreg = values.original(vreg);
+            if values.home(function, vreg) != block && !(is_moved && values.is_constant(vreg)) {
+                uses.push((vreg, block));
+            }
+        };
+        for inst in function.insts(block).filter(|&inst| function.kind(inst) != Kind::Copy) {
+            for operand in function.operands(inst).iter().filter(|op| op.role == Role::Use) {
+                note(operand.vreg, matches!(operand.constraint, Constraint::Fixed(_)));
+            }
+        }
+        for &argument in function.edges(block).iter().flat_map(|edge| &edge.arguments) {
+            note(argument, true);
+        }
+    }
+    uses.sort_unstable();
+    uses
+}

@@ -1,0 +1,114 @@
+//! From a plan of where each value is, to the moves that make the plan true.
+//!
+//! Both allocators end here. Values that are ever in memory get [slots](slots). A walk over the
+//! code gives each operand its location, and lists a [transfer](transfers) wherever a value
+//! changes place. The [stores](stores) among those are moved to where they run least often. All
+//! the transfers of one gap or edge happen at once, so last they are put in a
+//! [safe order](parallel), and [spelled](spell) as machine moves.
+
+mod parallel;
+mod slots;
+mod spell;
+mod stores;
+mod transfers;
+
+use index_vec::IndexVec;
+
+use self::slots::Slots;
+use crate::allocation::{Allocation, LiveRange, Location, Move};
+use crate::function::VReg;
+use crate::lifetimes::Lifetimes;
+use crate::machine::{Machine, Reg, RegSet};
+use crate::needs::Need;
+use crate::timeline::{Exit, Interval};
+
+/// Where an allocator has put a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Register(Reg),
+    /// In its slot or, if it is a constant, nowhere.
+    Memory,
+    /// In a register that it borrows for one instruction to read, while it stays in memory.
+    Loan(Reg),
+}
+
+/// Part of a value's life, spent in one place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    pub vreg: VReg,
+    pub interval: Interval,
+    pub place: Place,
+}
+
+impl Piece {
+    /// The piece that keeps `vreg` in memory for `interval`. That leaves out an instruction that
+    /// defines it or reads it for the last time, if the instruction needs it in a register.
+    pub fn in_memory(lifetimes: &Lifetimes, vreg: VReg, mut interval: Interval) -> Option<Piece> {
+        let Lifetimes { timeline, values, .. } = lifetimes;
+        let (first, last) = (interval.start.step(), interval.end.previous().step());
+        let needs_at = |point| lifetimes.needs(timeline.inst_at(point));
+        let is_label = timeline.interval(timeline.block_at(first.start())).start == first.start();
+        let writes =
+            |(other, need)| other == vreg && matches!(need, Need::Write | Need::WriteEarly);
+        if !is_label && !values.is_constant(vreg) && needs_at(first.start()).any(writes) {
+            interval.start = first.end();
+        }
+        if interval.end == last.clobber()
+            && needs_at(last.start()).any(|need| need == (vreg, Need::Read))
+        {
+            interval.end = last.start();
+        }
+        (!interval.is_empty()).then_some(Piece { vreg, interval, place: Place::Memory })
+    }
+}
+
+/// An allocator's decisions.
+pub(crate) struct Plan {
+    /// Leaving loans aside, these cover the life of each value, with no overlap. A value changes
+    /// place only between steps.
+    pub pieces: Vec<Piece>,
+    /// For each value, one that names its web. The values of a web share a slot.
+    pub webs: IndexVec<VReg, VReg>,
+}
+
+pub(crate) fn carry_out(mut plan: Plan, lifetimes: &Lifetimes, machine: &Machine) -> Allocation {
+    let Lifetimes { function, timeline, .. } = lifetimes;
+    plan.pieces.sort_unstable_by_key(|piece| {
+        u64::from(piece.interval.start.0) << 32 | u64::from(piece.vreg.raw())
+    });
+    let mut slots = Slots::assign(&plan, lifetimes);
+    let mut found = transfers::find(&plan, lifetimes, &slots);
+    stores::place(&mut found, &plan.webs, lifetimes, &slots);
+    let (moves, gaps) = spell::spell(&found, lifetimes, machine, &mut slots);
+
+    let (inst_gaps, edge_gaps) = gaps.split_at(function.inst_count());
+    let insts = function.blocks().flat_map(|block| function.insts(block)).zip(inst_gaps).map(
+        |(inst, moves)| {
+            let operands = function.operand_span(inst);
+            (operands.start as u32..operands.end as u32, moves.clone())
+        },
+    );
+    let first_edge =
+        function.blocks().map(|block| timeline.edge_number(Exit { block, index: 0 }) as u32);
+    let live_ranges = found.histories.pieces().iter().map(|piece| LiveRange {
+        vreg: piece.vreg,
+        first: timeline.inst_at(piece.interval.start),
+        last: timeline.inst_at(piece.interval.end.previous()),
+        location: slots.locate(piece),
+    });
+    Allocation {
+        insts: insts.collect(),
+        first_edge: first_edge.collect(),
+        edges: edge_gaps.to_vec(),
+        callee_saved: written_registers(&found.locations, &moves) & machine.callee_saved,
+        live_ranges: live_ranges.collect(),
+        slot_sizes: slots.sizes,
+        locations: found.locations,
+        moves,
+    }
+}
+
+fn written_registers(locations: &[Location], moves: &[Move]) -> RegSet {
+    let destinations = moves.iter().map(|step| step.destination());
+    locations.iter().copied().chain(destinations).filter_map(Location::register).collect()
+}

@@ -1,0 +1,130 @@
+//! Turns transfers into moves that the machine has.
+//!
+//! It has none from memory to memory, and none from a constant to memory. Those pass through a
+//! free register or, if there is none, through one whose value is put aside meanwhile.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::parallel::sequence;
+use super::slots::Slots;
+use super::transfers::{Found, Transfer};
+use crate::allocation::{Location, Move, Slot};
+use crate::lifetimes::Lifetimes;
+use crate::machine::{Machine, Reg, RegSet};
+use crate::values::Definition;
+
+/// Gives all the moves, and for each gap its stretch of them.
+pub(super) fn spell(
+    found: &Found,
+    lifetimes: &Lifetimes,
+    machine: &Machine,
+    slots: &mut Slots,
+) -> (Vec<Move>, Vec<Range<u32>>) {
+    let mut speller =
+        Speller { lifetimes, machine, slots, spare_slots: Vec::new(), moves: Vec::new() };
+    let mut gaps = vec![0..0; found.busy.len()];
+    for group in found.transfers.chunk_by(|a, b| a.gap == b.gap) {
+        let first = speller.moves.len() as u32;
+        speller.group(group, found.busy[group[0].gap]);
+        gaps[group[0].gap] = first..speller.moves.len() as u32;
+    }
+    (speller.moves, gaps)
+}
+
+/// Why a slot that belongs to no value is needed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    BreakCycle,
+    FreeRegister,
+}
+
+struct Speller<'a> {
+    lifetimes: &'a Lifetimes<'a>,
+    machine: &'a Machine,
+    slots: &'a mut Slots,
+    spare_slots: Vec<(Purpose, u8, Slot)>,
+    moves: Vec<Move>,
+}
+
+impl Speller<'_> {
+    /// Spells transfers that happen at once.
+    fn group(&mut self, transfers: &[Transfer], busy: RegSet) {
+        let touched = transfers.iter().flat_map(|transfer| [transfer.from, transfer.to]);
+        let touched: RegSet = touched.filter_map(Location::register).collect();
+        let mut free = RegSet::ALL - busy - touched - self.machine.callee_saved;
+        if let [only] = *transfers {
+            return self.transfer(only, free);
+        }
+        let mut transfers: SmallVec<[Transfer; 8]> = transfers.into();
+        transfers.sort_unstable_by_key(|transfer| (transfer.to, transfer.from));
+        transfers.dedup_by_key(|transfer| transfer.to);
+
+        let (mut ordered, mut temporaries) = (SmallVec::<[Transfer; 8]>::new(), RegSet::EMPTY);
+        let temporary = |transfer: &Transfer| match self.first_of(free, transfer) {
+            Some(reg) => {
+                temporaries.insert(reg);
+                Location::Reg(reg)
+            }
+            None => Location::Slot(self.spare_slot(Purpose::BreakCycle, self.size(transfer))),
+        };
+        sequence(&mut transfers, temporary, |transfer| ordered.push(transfer));
+        free = free - temporaries;
+        ordered.into_iter().for_each(|transfer| self.transfer(transfer, free));
+    }
+
+    fn transfer(&mut self, transfer: Transfer, free: RegSet) {
+        let size = self.size(&transfer);
+        let step = match (transfer.from, transfer.to) {
+            (Location::Reg(from), Location::Reg(to)) => Move::Copy { from, to, size },
+            (Location::Reg(from), Location::Slot(to)) => Move::Spill { from, to, size },
+            (Location::Slot(from), Location::Reg(to)) => Move::Reload { from, to, size },
+            (Location::Nowhere, Location::Reg(to)) => {
+                match self.lifetimes.values.definition(transfer.source) {
+                    Definition::Constant(inst) => Move::Rematerialize { inst, to },
+                    _ => panic!("{:?} is needed where it is not alive", transfer.source),
+                }
+            }
+            _ => return self.through_register(transfer, free),
+        };
+        self.moves.push(step);
+    }
+
+    fn through_register(&mut self, transfer: Transfer, free: RegSet) {
+        let via = |speller: &mut Self, reg: Reg| {
+            speller.transfer(Transfer { to: Location::Reg(reg), ..transfer }, free);
+            speller.transfer(Transfer { from: Location::Reg(reg), ..transfer }, free);
+        };
+        if let Some(reg) = self.first_of(free, &transfer) {
+            return via(self, reg);
+        }
+        let function = self.lifetimes.function;
+        let class = function.class(transfer.source);
+        let (reg, size) = (self.machine.registers(class)[0], function.largest_size(class));
+        let aside = self.spare_slot(Purpose::FreeRegister, size);
+        self.moves.push(Move::Spill { from: reg, to: aside, size });
+        via(self, reg);
+        self.moves.push(Move::Reload { from: aside, to: reg, size });
+    }
+
+    fn size(&self, transfer: &Transfer) -> u8 {
+        let function = self.lifetimes.function;
+        function.size(transfer.source).min(function.size(transfer.target))
+    }
+
+    /// The first of `registers` that could hold the value of `transfer`.
+    fn first_of(&self, registers: RegSet, transfer: &Transfer) -> Option<Reg> {
+        let class = self.lifetimes.function.class(transfer.source);
+        self.machine.registers(class).iter().copied().find(|&reg| registers.contains(reg))
+    }
+
+    fn spare_slot(&mut self, purpose: Purpose, size: u8) -> Slot {
+        let known = self.spare_slots.iter().find(|spare| (spare.0, spare.1) == (purpose, size));
+        known.map(|spare| spare.2).unwrap_or_else(|| {
+            let slot = self.slots.sizes.push(size);
+            self.spare_slots.push((purpose, size, slot));
+            slot
+        })
+    }
+}
