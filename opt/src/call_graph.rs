@@ -8,6 +8,8 @@ use glass_source::Symbol;
 use glass_ssa::{Func, Module};
 use rustc_hash::FxHashMap;
 
+use crate::program::in_contents;
+
 /// Who mentions whom. A function is named by its position in [`Module::funcs`].
 ///
 /// Taking a function's address counts as an edge, since inlining may turn it into a call.
@@ -16,6 +18,8 @@ pub struct CallGraph {
     positions: FxHashMap<Symbol, usize>,
     callees: Vec<Vec<usize>>,
     mentions: Vec<usize>,
+    /// A function that mentions each, if any does.
+    users: Vec<Option<usize>>,
     component: Vec<usize>,
     postorder: Vec<usize>,
 }
@@ -25,9 +29,15 @@ impl CallGraph {
     pub fn new(module: &Module) -> CallGraph {
         let positions = module.funcs.iter().enumerate().map(|(i, func)| (func.name, i)).collect();
         let mentions = vec![0; module.funcs.len()];
-        let mut graph = CallGraph { positions, mentions, ..CallGraph::default() };
+        let users = vec![None; module.funcs.len()];
+        let mut graph = CallGraph { positions, mentions, users, ..CallGraph::default() };
         for func in &module.funcs {
             graph.add_edges(func);
+        }
+        for held in module.globals.values().flat_map(in_contents) {
+            if let Some(function) = graph.position(held) {
+                graph.mentions[function] += 1;
+            }
         }
         (graph.component, graph.postorder) = strongly_connected_components(&graph.callees);
         graph
@@ -38,6 +48,7 @@ impl CallGraph {
         for value in func.used_immediates() {
             if let Some(callee) = func.as_global(value).and_then(|name| self.position(name)) {
                 self.mentions[callee] += func.uses(value).len();
+                self.users[callee] = Some(self.callees.len());
                 callees.push(callee);
             }
         }
@@ -54,9 +65,14 @@ impl CallGraph {
         &self.callees[function]
     }
 
-    /// How many times instructions mention it. Variables that hold its address are not counted.
+    /// How many times instructions and the contents of variables mention it.
     pub fn mentions(&self, function: usize) -> usize {
         self.mentions[function]
+    }
+
+    /// The function that mentions it, if that is its only mention of any kind.
+    pub fn only_user(&self, function: usize) -> Option<usize> {
+        self.users[function].filter(|_| self.mentions(function) == 1)
     }
 
     /// The number of its component. A callee's is never higher than its caller's.

@@ -25,9 +25,12 @@
 //! ```
 
 mod call_graph;
+mod calls;
 mod manager;
+mod memory;
 mod passes;
 mod pipeline;
+mod program;
 mod scalar;
 mod target;
 
@@ -35,7 +38,9 @@ pub use call_graph::CallGraph;
 pub use manager::{
     Context, Crash, Logged, ModuleContext, Observer, Options, Report, Snapshot, optimize,
 };
+pub use memory::memory_ssa_dump;
 pub use passes::{PASSES, Pass, Run, UnknownPass};
 pub use pipeline::{Level, Pipeline, Step};
+pub use program::{DuplicateSymbol, internalize, link_modules};
 pub use scalar::dce::dead_values;
 pub use target::Target;

@@ -5,7 +5,7 @@ use std::fmt;
 use glass_source::closest_spelling;
 use glass_ssa::{Func, Module};
 
-use crate::{Context, ModuleContext, scalar};
+use crate::{Context, ModuleContext, calls, memory, program, scalar};
 
 /// One transformation.
 #[derive(Debug)]
@@ -72,9 +72,61 @@ pub static PASSES: &[Pass] = &[
         run: Run::Function(scalar::simplify_cfg::run),
     },
     // Memory.
-
+    Pass {
+        name: "sroa",
+        description: "splits local structures and arrays into scalars",
+        gcc_names: &["tree-sra"],
+        run: Run::Function(memory::sroa::run),
+    },
+    Pass {
+        name: "load-elim",
+        description: "replaces loads by values that were stored or loaded before",
+        gcc_names: &["tree-fre"],
+        run: Run::Function(memory::load_elim::run),
+    },
+    Pass {
+        name: "dse",
+        description: "deletes stores that are never read, and unused allocations",
+        gcc_names: &["tree-dse"],
+        run: Run::Function(memory::dse::run),
+    },
     // Calls and the whole program.
-
+    Pass {
+        name: "inline",
+        description: "replaces calls by copies of the callee, where that pays",
+        gcc_names: &["inline-functions"],
+        run: Run::BottomUp(calls::inline::run),
+    },
+    Pass {
+        name: "always-inline",
+        description: "inlines only the functions that demand it",
+        gcc_names: &[],
+        run: Run::BottomUp(calls::inline::run_demanded),
+    },
+    Pass {
+        name: "devirtualize",
+        description: "calls a function directly when a pointer can only be to it",
+        gcc_names: &[],
+        run: Run::Function(calls::devirtualize::run),
+    },
+    Pass {
+        name: "tail-call",
+        description: "turns final calls into jumps, and final recursion into loops",
+        gcc_names: &["optimize-sibling-calls"],
+        run: Run::Function(calls::tail_call::run),
+    },
+    Pass {
+        name: "constant-globals",
+        description: "finds the static variables that are never written, or never read",
+        gcc_names: &["ipa-reference-addressable"],
+        run: Run::Module(program::constant_globals::run),
+    },
+    Pass {
+        name: "global-dce",
+        description: "deletes the functions and variables that nothing can reach",
+        gcc_names: &[],
+        run: Run::Module(program::global_dce::run),
+    },
     // Loops.
 ];
 

@@ -28,22 +28,43 @@ pub enum Level {
 const ORDER: &[(&str, Option<Level>)] = &[
     // Tidy each function alone, so that the inliner sees its true size.
     ("simplify-cfg", Some(O1)),
+    ("devirtualize", Some(O1)),
     ("mem2reg", Some(O1)),
     ("fold", Some(O1)),
     ("simplify-cfg", Some(O1)),
     ("dce", Some(O1)),
+    ("tail-call", Some(O2)),
+    ("global-dce", Some(O1)),
+    ("constant-globals", Some(O1)),
     // Inline, callees first, and simplify each function before its callers look at it.
+    ("inline", Some(O1)),
+    ("devirtualize", Some(O2)),
+    ("inline", Some(O2)),
+    ("always-inline", Some(O0)),
+    ("sroa", Some(O1)),
+    ("mem2reg", Some(O1)),
     ("sccp", Some(O1)),
+    ("load-elim", Some(O1)),
     ("cse", Some(O1)),
     ("fold", Some(O1)),
     ("simplify-cfg", Some(O1)),
+    ("dse", Some(O1)),
+    ("dce", Some(O1)),
+    ("global-dce", Some(O1)),
+    ("constant-globals", Some(O1)),
     // Loops.
 
     // Clean up, and shape the code for the back end.
     ("fold", Some(O1)),
+    ("sroa", Some(O2)),
+    ("mem2reg", Some(O2)),
+    ("load-elim", Some(O2)),
+    ("dse", Some(O2)),
     ("cse", Some(O1)),
     ("simplify-cfg", Some(O1)),
     ("dce", Some(O1)),
+    ("tail-call", Some(O2)),
+    ("global-dce", Some(O1)),
 ];
 
 /// A sequence of passes, ready to run.

@@ -3,6 +3,7 @@
 use glass_ssa::{Content, Conversion, Func, Globals, Op, Piece, Remark, Type, Value, Variable};
 
 use super::{Simpler, announce};
+use crate::memory::{Constant, read_constant};
 use crate::scalar::wording;
 
 /// An address as a pointer and a constant number of bytes past it.
@@ -56,29 +57,18 @@ impl<'g> ConstantData<'g> {
 
 /// Replaces a load from a constant by what it would read.
 pub fn load_constant(func: &mut Func, globals: &Globals, load: Value) -> Option<Simpler> {
-    let data = ConstantData::at(func, globals, func.arg(load, 0))?;
-    let (ty, span) = (func.ty(load), func.span(load));
     func.op(load).access().filter(|access| access.is_plain())?;
-
-    let explain = |func: &Func, what: String| {
+    let (ty, (base, offset)) = (func.ty(load), base_and_offset(func, func.arg(load, 0)));
+    let constant = read_constant(globals, func.as_global(base)?, offset, ty)?;
+    let allowed = func.begin_rewrite("constants read", func.span(load), |func| {
+        let what = match constant {
+            Constant::Bits(bits) => wording::number(ty, bits),
+            Constant::Address(..) => "an address that the linker knows".to_string(),
+        };
         let place = func.describe(load);
         Remark::new(format!("{place} is not loaded: it never changes, and it is {what}"))
-    };
-    if let Some(&Piece { offset, content: Content::Address(target, addend) }) =
-        data.piece(data.offset)
-    {
-        let explain = |func: &Func| explain(func, "an address that the linker knows".to_string());
-        let is_whole = offset == data.offset && ty == Type::Ptr;
-        return (is_whole && func.begin_rewrite("constants read", span, explain)).then(|| {
-            let target = func.global(target);
-            Simpler::Value(func.build_before(load).offset(target, addend))
-        });
-    }
-    let mut bytes = (0..ty.bytes()).rev().map(|distance| data.byte(distance));
-    let bits = bytes.try_fold(0, |bits: u128, byte| Some(bits << 8 | u128::from(byte?)))?;
-    let allowed =
-        func.begin_rewrite("constants read", span, |f| explain(f, wording::number(ty, bits)));
-    allowed.then(|| Simpler::Value(func.constant(ty, bits)))
+    });
+    allowed.then(|| Simpler::Value(constant.materialize(&mut func.build_before(load), ty)))
 }
 
 /// The integer type that one load of `length` bytes would have.

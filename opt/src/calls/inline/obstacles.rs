@@ -1,0 +1,49 @@
+//! What makes a call impossible to inline, however much it is wanted.
+
+use glass_ssa::{Flags, Func, GlobalKind, Globals, Op, Param, Signature, Type, Value};
+
+/// An instruction that ties a function to a frame or an address of its own.
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle {
+    /// The instruction.
+    pub culprit: Value,
+    /// What it does, worded to follow "because".
+    pub reason: &'static str,
+}
+
+/// The first thing in a body that could not be copied into another function.
+pub fn in_body(body: &Func, globals: &Globals) -> Option<Obstacle> {
+    let obstacle = |culprit| {
+        let reason = match body.op(culprit) {
+            Op::VaStart => "it reads variable arguments",
+            Op::IndirectJump(_) => "it has a computed `goto`",
+            Op::FrameAddress | Op::ReturnAddress => "it looks at its own frame",
+            Op::Call(_) if body.flags(culprit).contains(Flags::RETURNS_TWICE) => {
+                "it makes a call that may return twice"
+            }
+            Op::Call(_) if body.callee(culprit) == Some(body.name) => "it is recursive",
+            _ => return None,
+        };
+        Some(Obstacle { culprit, reason })
+    };
+    body.all_instructions().find_map(obstacle).or_else(|| {
+        let is_own_label = |&value: &Value| {
+            let global = body.as_global(value).and_then(|name| globals.get(&name));
+            global.is_some_and(|global| global.kind == GlobalKind::Label(body.name))
+        };
+        let label = body.used_immediates().into_iter().find(is_own_label)?;
+        Some(Obstacle { culprit: body.users(label).next()?, reason: "it takes a label's address" })
+    })
+}
+
+/// Whether a call passes what the callee takes, and expects what it gives. An old-style
+/// declaration or a cast of a function pointer can hide a mismatch from the front end.
+pub fn signatures_agree(call: &Signature, callee: &Signature) -> bool {
+    let agree = |(&given, &taken): (&Param, &Param)| match (given, taken) {
+        (Param::Scalar(given, _), Param::Scalar(taken, _)) => given == taken,
+        _ => given == taken,
+    };
+    call.params.len() >= callee.params.len()
+        && call.params.iter().zip(&callee.params).all(agree)
+        && (call.results == callee.results || call.result_type() == Type::Void)
+}

@@ -1,0 +1,207 @@
+//! Whether a call is worth inlining.
+//!
+//! The program's own wishes come first. After that, a call is inlined if the [cost](super::cost) of
+//! the copy fits a budget: the size of the call that it replaces, plus an allowance for growth that
+//! is larger where the call runs often. A function's only call is nearly always inlined, since the
+//! original can then be deleted. A caller that has grown big takes only what costs nothing.
+
+use glass_source::Symbol;
+use glass_ssa::{Flags, Frequencies, Func, Global, Inlining, Linkage, Op, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cost::{self, Known};
+use super::obstacles::{self, Obstacle};
+use super::verdict::{Price, Setting, Verdict};
+use crate::{Context, Level};
+
+/// A caller may grow to this many instructions, or to twice its own size.
+const BIG_CALLER: usize = 5000;
+/// The largest function that is inlined for being called only once.
+const LARGEST_ONLY_CALL: usize = 2000;
+/// The most bytes of variables that one callee may add to its caller's frame.
+const LARGEST_FRAME: u64 = 512;
+/// How often a call runs, for each run of its caller, to count as rare or as frequent.
+const RARE: f64 = 0.02;
+const FREQUENT: f64 = 2.0;
+
+/// A direct call to a function that this module defines.
+pub struct Site<'a> {
+    /// The call.
+    pub call: Value,
+    /// What the program asked for.
+    pub request: Inlining,
+    /// The callee's body, unless it is being worked on too.
+    pub body: Option<&'a Func>,
+    /// The callee's name.
+    pub name: Symbol,
+    /// Its properties.
+    pub global: &'a Global,
+}
+
+impl<'a> Site<'a> {
+    /// Looks up the callee. A function from elsewhere is no candidate, and gets no remark.
+    pub fn new(func: &Func, context: &Context<'a>, call: Value) -> Option<Site<'a>> {
+        let name = func.callee(call)?;
+        let global = context.globals.get(&name)?;
+        let request = global.function().filter(|function| function.defined)?.inlining;
+        Some(Site { call, request, body: context.body(name), name, global })
+    }
+}
+
+/// Judges the calls of one caller.
+pub struct Policy<'a> {
+    context: &'a Context<'a>,
+    /// How many instructions the caller may still gain.
+    room: usize,
+    /// Whether the caller is small enough for its own callers to want it, and so should stay so.
+    is_wanted: bool,
+    bodies: FxHashMap<Symbol, Result<u64, Obstacle>>,
+}
+
+impl<'a> Policy<'a> {
+    /// Starts on a caller.
+    pub fn new(func: &Func, context: &'a Context<'a>) -> Policy<'a> {
+        let size = func.instruction_count();
+        let request =
+            context.globals.get(&func.name).and_then(Global::function).map(|it| it.inlining);
+        let mentions =
+            context.call_graph.position(func.name).map_or(0, |it| context.call_graph.mentions(it));
+        let is_wanted = mentions > 1
+            && request.is_some_and(|request| match request {
+                Inlining::Never => false,
+                Inlining::Always => true,
+                _ => {
+                    let limit = allowance(context, request, Setting::Ordinary)
+                        + func.signature.params.len() as u32
+                        + 2;
+                    cost::estimate(func, &[], limit) <= limit
+                }
+            });
+        let room = BIG_CALLER.saturating_sub(size).max(size);
+        Policy { context, room, is_wanted, bodies: FxHashMap::default() }
+    }
+
+    /// A verdict for each site. Those that run most often have first claim on the room.
+    pub fn judge(&mut self, func: &Func, sites: &[Site]) -> Vec<Verdict> {
+        let frequencies = Frequencies::new(func);
+        let frequency = |index: usize| frequencies.block(func.home(sites[index].call));
+        let mut order: Vec<usize> = (0..sites.len()).collect();
+        order.sort_by(|&a, &b| frequency(b).total_cmp(&frequency(a)));
+
+        let mut verdicts = vec![Verdict::Forbidden; sites.len()];
+        for index in order {
+            verdicts[index] = self.judge_one(func, &sites[index], frequency(index));
+        }
+        verdicts
+    }
+
+    fn judge_one(&mut self, func: &Func, site: &Site, frequency: f64) -> Verdict {
+        let (body, frame) = match self.check(func, site) {
+            Ok(found) => found,
+            Err(refusal) => return refusal,
+        };
+        let setting = self.setting(func, site, body, frequency);
+        let verdict = if site.request == Inlining::Always {
+            Verdict::Demanded
+        } else if frame > LARGEST_FRAME {
+            Verdict::NeedsStack
+        } else if setting > Setting::Rare && self.is_only_call(func, site, body) {
+            Verdict::OnlyCall
+        } else {
+            self.weigh(func, site, body, setting)
+        };
+        if verdict.is_yes() {
+            self.room = self.room.saturating_sub(body.instruction_count());
+        }
+        verdict
+    }
+
+    /// The callee's body and the size of its frame, if inlining is possible and permitted.
+    fn check<'b>(&mut self, func: &Func, site: &Site<'b>) -> Result<(&'b Func, u64), Verdict> {
+        if site.request == Inlining::Never {
+            return Err(Verdict::Forbidden);
+        }
+        if !site.global.is_definitive() {
+            return Err(Verdict::Replaceable);
+        }
+        let body = site.body.ok_or(Verdict::Recursive)?;
+        if !matches!(func.op(site.call), Op::Call(it) if obstacles::signatures_agree(&it, &body.signature))
+        {
+            return Err(Verdict::Mismatched);
+        }
+        let examine =
+            || obstacles::in_body(body, self.context.globals).map_or(Ok(frame_size(body)), Err);
+        let frame =
+            (*self.bodies.entry(site.name).or_insert_with(examine)).map_err(Verdict::Obstructed)?;
+        Ok((body, frame))
+    }
+
+    fn setting(&self, func: &Func, site: &Site, body: &Func, frequency: f64) -> Setting {
+        let is_cold = func.flags(site.call).contains(Flags::COLD)
+            || site.global.function().is_some_and(|it| it.cold || it.no_return);
+        match frequency {
+            _ if body.instruction_count() > self.room => Setting::BigCaller,
+            _ if is_cold => Setting::Rare,
+            ..RARE => Setting::Rare,
+            FREQUENT.. => Setting::Frequent,
+            _ => Setting::Ordinary,
+        }
+    }
+
+    /// Whether the callee will be left without uses. The call graph was made before any inlining,
+    /// so its count holds only for a call that this caller had then.
+    fn is_only_call(&self, func: &Func, site: &Site, body: &Func) -> bool {
+        let graph = self.context.call_graph;
+        let (Some(caller), Some(callee)) = (graph.position(func.name), graph.position(site.name))
+        else {
+            return false;
+        };
+        site.global.linkage == Linkage::Internal
+            && !site.global.used
+            && !self.is_wanted
+            && body.instruction_count() <= LARGEST_ONLY_CALL
+            && graph.only_user(callee) == Some(caller)
+            && func.uses(func.arg(site.call, 0)).len() == 1
+    }
+
+    fn weigh(&self, func: &Func, site: &Site, body: &Func, setting: Setting) -> Verdict {
+        let arguments: SmallVec<[Option<Known>; 8]> = func.args(site.call)[1..]
+            .iter()
+            .map(|&argument| Known::about(func, argument))
+            .collect();
+        let budget =
+            cost::size_of(func, site.call) + allowance(self.context, site.request, setting);
+        // A remark gives the whole cost. The verdict needs to know only that it is too much.
+        let limit = if func.wants_remarks() { u32::MAX } else { budget };
+        let price = Price { cost: cost::estimate(body, &arguments, limit), budget, setting };
+        if price.cost <= budget { Verdict::Affordable(price) } else { Verdict::TooCostly(price) }
+    }
+}
+
+/// How much larger than the call its replacement may be.
+fn allowance(context: &Context, request: Inlining, setting: Setting) -> u32 {
+    let (ordinary, hinted) = match context.options.level {
+        _ if context.options.for_size => (0, 0),
+        Level::O0 | Level::O1 => (2, 20),
+        Level::O2 => (12, 60),
+        Level::O3 => (30, 150),
+    };
+    match (setting, request) {
+        (Setting::BigCaller | Setting::Rare, _) => 0,
+        (Setting::Ordinary, Inlining::Hinted) => hinted,
+        (Setting::Frequent, Inlining::Hinted) => 2 * hinted,
+        (Setting::Ordinary, _) => ordinary,
+        (Setting::Frequent, _) => 3 * ordinary,
+    }
+}
+
+/// The bytes that a function's variables take, which has no limit if it allocates as it runs.
+fn frame_size(body: &Func) -> u64 {
+    let size = |value| match body.op(value) {
+        Op::Slot(layout) => layout.size,
+        Op::Alloca(_) => u64::MAX,
+        _ => 0,
+    };
+    body.all_instructions().map(size).fold(0, u64::saturating_add)
+}

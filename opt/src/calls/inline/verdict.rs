@@ -1,0 +1,104 @@
+//! The inliner's decisions, and how they are put into words.
+
+use glass_ssa::{Func, Remark};
+
+use super::cost;
+use super::obstacles::Obstacle;
+use super::policy::Site;
+
+/// A decision, with its reason.
+#[derive(Clone, Copy, Debug)]
+pub enum Verdict {
+    Demanded,
+    OnlyCall,
+    Affordable(Price),
+    Forbidden,
+    Replaceable,
+    Recursive,
+    Mismatched,
+    Obstructed(Obstacle),
+    NeedsStack,
+    TooCostly(Price),
+}
+
+/// A cost, and the budget that it was held against.
+#[derive(Clone, Copy, Debug)]
+pub struct Price {
+    /// The size of the copy.
+    pub cost: u32,
+    /// The most that it may be.
+    pub budget: u32,
+    /// Why that is so.
+    pub setting: Setting,
+}
+
+/// What the budget depends on, from the least generous to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Setting {
+    BigCaller,
+    Rare,
+    Ordinary,
+    Frequent,
+}
+
+impl Verdict {
+    /// Whether the call is to be inlined.
+    pub fn is_yes(&self) -> bool {
+        matches!(self, Verdict::Demanded | Verdict::OnlyCall | Verdict::Affordable(_))
+    }
+
+    /// One line with the decision and its reason, and the figures as a note.
+    pub fn explain(&self, func: &Func, site: &Site) -> Remark {
+        let (callee, reason) = (site.name, self.reason(func));
+        let remark = Remark::new(match self.is_yes() {
+            true => format!("inlining call to `{callee}`, because {reason}"),
+            false => format!("cannot inline `{callee}`, because {reason}"),
+        });
+        match (*self, site.body) {
+            (Verdict::Obstructed(obstacle), Some(body)) => {
+                remark.because(body.span(obstacle.culprit), "here")
+            }
+            (Verdict::Forbidden | Verdict::Replaceable | Verdict::Mismatched, _) => {
+                remark.because(site.global.span, format!("`{callee}` is defined here"))
+            }
+            (Verdict::Affordable(price) | Verdict::TooCostly(price), _) => {
+                remark.note(price.to_string())
+            }
+            (_, Some(body)) => remark.note(format!("cost {}", cost::estimate(body, &[], u32::MAX))),
+            (_, None) => remark,
+        }
+    }
+
+    fn reason(&self, func: &Func) -> String {
+        let reason = match *self {
+            Verdict::Demanded => "it is marked `always_inline`",
+            Verdict::OnlyCall => "this is its only call",
+            Verdict::Affordable(_) => "it is small enough",
+            Verdict::Forbidden => "it is marked `noinline`",
+            Verdict::Replaceable => "it is weak, so another definition may take its place",
+            Verdict::Recursive => "it is recursive",
+            Verdict::Mismatched => "the call does not match its definition",
+            Verdict::Obstructed(obstacle) => obstacle.reason,
+            Verdict::NeedsStack => "its variables would take too much of the caller's stack",
+            Verdict::TooCostly(price) => match price.setting {
+                Setting::BigCaller => return format!("`{}` is too big already", func.name),
+                Setting::Rare => "this call rarely runs",
+                Setting::Ordinary | Setting::Frequent => "it is too big",
+            },
+        };
+        reason.to_string()
+    }
+}
+
+impl std::fmt::Display for Price {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let verb = if self.cost <= self.budget { "fits" } else { "exceeds" };
+        let setting = match self.setting {
+            Setting::BigCaller => " for a big caller",
+            Setting::Rare => " for a call that rarely runs",
+            Setting::Ordinary => "",
+            Setting::Frequent => " for a call in a loop",
+        };
+        write!(f, "cost {} {verb} budget {}{setting}", self.cost, self.budget)
+    }
+}

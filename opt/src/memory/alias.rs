@@ -1,0 +1,193 @@
+//! Alias analysis: can two accesses touch the same bytes?
+//!
+//! The question has no exact answer, so we look for a proof that they cannot, and otherwise say
+//! that they may. There are three kinds of proof:
+//!
+//! | Accesses | Cannot overlap because |
+//! |---|---|
+//! | `p->x` and `p->y`, `a[i]` and `a[i + 1]` | they are a known [distance](super::address) apart |
+//! | two variables; `*p` and a local that never [escapes](super::escape) | their [origins](super::origin) differ |
+//! | an `int` and a `double` | the front end gave them different alias classes |
+//!
+//! Distance comes first, so a program that plainly reads one type as another gets what it meant.
+//!
+//! A distance holds between two accesses only while the values in the address stay the same. To
+//! compare accesses from different turns of a loop, ask about [`Location::anywhere`].
+
+use glass_ssa::{AliasClass, Block, Flags, Func, Globals, Op, Param, Type, Value, Variable};
+use rustc_hash::FxHashMap;
+
+use super::address::Address;
+use super::escape::find_escapes;
+use super::origin::{Origin, Origins};
+
+/// Some bytes of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// Where they start.
+    pub address: Address,
+    /// How many there are. Without a size they may be anywhere in the object.
+    pub size: Option<u64>,
+    /// The object that they are in.
+    pub origin: Origin,
+    /// The front end's promise about them.
+    pub class: AliasClass,
+}
+
+impl Location {
+    /// Bytes of the same class, anywhere in the same object.
+    pub fn anywhere(self) -> Location {
+        Location { size: None, ..self }
+    }
+
+    /// What is still known of the location on the other side of a join, which may be another turn
+    /// of a loop.
+    pub fn seen_across(&self, func: &Func, join: Block) -> Location {
+        if self.address.is_settled_before(func, join) { *self } else { self.anywhere() }
+    }
+
+    /// How far into `outer` this starts, if it is sure to lie wholly within it.
+    pub fn offset_within(&self, outer: &Location) -> Option<u64> {
+        let offset = u64::try_from(self.address.distance_from(outer.address)?).ok()?;
+        (offset.checked_add(self.size?)? <= outer.size?).then_some(offset)
+    }
+}
+
+/// What is known about the pointers of one function. It stays true while a pass edits the
+/// function, so long as the pass lets no more addresses escape.
+pub struct Aliases<'g> {
+    pub(super) globals: &'g Globals,
+    origins: Origins<'g>,
+    escapes: FxHashMap<Value, Value>,
+    /// After a `setjmp`, any call may come back to it, and there see or change any local.
+    returns_twice: bool,
+}
+
+impl<'g> Aliases<'g> {
+    /// Analyses a function, in linear time.
+    pub fn new(func: &Func, globals: &'g Globals) -> Aliases<'g> {
+        let (mut pointers, mut returns_twice) = (Vec::new(), false);
+        for &block in func.reverse_postorder().blocks() {
+            for value in func.instructions(block) {
+                pointers.extend((func.ty(value) == Type::Ptr).then_some(value));
+                returns_twice |= func.flags(value).contains(Flags::RETURNS_TWICE);
+            }
+        }
+        let origins = Origins::new(func, globals, &pointers);
+        let escapes = find_escapes(func, globals, &origins, &pointers);
+        Aliases { globals, origins, escapes, returns_twice }
+    }
+
+    /// Whether two locations can share a byte.
+    pub fn may_alias(&self, a: &Location, b: &Location) -> bool {
+        if let Some(distance) = a.address.distance_from(b.address)
+            && let (Some(a_size), Some(b_size)) = (a.size, b.size)
+        {
+            let size_of_lower = if distance < 0 { a_size } else { b_size };
+            return distance.unsigned_abs() < size_of_lower;
+        }
+        self.may_be_same_object(a.origin, b.origin) && a.class.may_alias(b.class)
+    }
+
+    fn may_be_same_object(&self, a: Origin, b: Origin) -> bool {
+        use Origin::*;
+        match (a, b) {
+            (Anything, _) | (_, Anything) => true,
+            (Local(_), Escaped) => self.is_shared(a),
+            (Escaped, Local(_)) => self.is_shared(b),
+            (Local(_), _) | (_, Local(_)) | (Global(_), Global(_)) => a == b,
+            _ => true,
+        }
+    }
+
+    /// Whether other functions and threads may be able to reach the object.
+    pub fn is_shared(&self, origin: Origin) -> bool {
+        match origin {
+            Origin::Local(object) => self.returns_twice || self.escapes.contains_key(&object),
+            _ => true,
+        }
+    }
+
+    /// An instruction through which a local object escapes.
+    pub fn escape_of(&self, origin: Origin) -> Option<Value> {
+        let Origin::Local(object) = origin else { return None };
+        self.escapes.get(&object).copied()
+    }
+
+    /// Whether the object can still be read after the function has returned.
+    pub fn outlives_function(&self, func: &Func, origin: Origin) -> bool {
+        let Origin::Local(object) = origin else { return true };
+        match func.op(object) {
+            Op::Slot(_) | Op::Alloca(_) => false,
+            Op::Param(index) => matches!(func.signature.params[index as usize], Param::Result(_)),
+            _ => self.is_shared(origin),
+        }
+    }
+
+    /// Whether the location is in data that never changes.
+    pub fn is_constant(&self, location: &Location) -> bool {
+        self.variable(location.origin).is_some_and(|variable| variable.constant)
+    }
+
+    /// Whether reading the location cannot fault, wherever in the function that is done.
+    pub fn is_always_readable(&self, func: &Func, location: &Location) -> bool {
+        let Address { base, index: None, offset: offset @ 0.. } = location.address else {
+            return false;
+        };
+        let object_size = match func.op(base) {
+            Op::Slot(layout) => Some(layout.size),
+            Op::Param(index) => match func.signature.params[index as usize] {
+                Param::Copy(shape) | Param::Result(shape) => Some(shape.layout.size),
+                Param::Scalar(..) => None,
+            },
+            Op::Global(name) | Op::ThreadLocal(name) => (self.globals.get(&name))
+                .filter(|global| global.linkage != glass_ssa::Linkage::Weak)
+                .and_then(|global| Some(global.variable()?.layout.size)),
+            _ => None,
+        };
+        let end = location.size.and_then(|size| size.checked_add(offset as u64));
+        end.zip(object_size).is_some_and(|(end, object_size)| end <= object_size)
+    }
+
+    fn variable(&self, origin: Origin) -> Option<&'g Variable> {
+        let Origin::Global(name) = origin else { return None };
+        self.globals.get(&name)?.variable()
+    }
+}
+
+/// Locations.
+impl Aliases<'_> {
+    /// The object that a pointer leads into.
+    pub fn origin(&self, func: &Func, pointer: Value) -> Origin {
+        self.origins.of(func, pointer)
+    }
+
+    /// The bytes at a pointer.
+    pub fn location(
+        &self,
+        func: &Func,
+        pointer: Value,
+        size: Option<u64>,
+        class: AliasClass,
+    ) -> Location {
+        let (address, origin) = (Address::of(func, pointer), self.origin(func, pointer));
+        Location { address, size, origin, class }
+    }
+
+    /// The bytes at the first operand of a load, a store, a copy, a fill or an atomic operation.
+    pub fn accessed_by(&self, func: &Func, instruction: Value) -> Option<Location> {
+        let op = func.op(instruction);
+        let class = op.access()?.class;
+        let size = match op {
+            Op::Store(_) => Some(func.ty(func.arg(instruction, 1)).bytes()),
+            Op::MemCopy(_) | Op::MemSet(_) => constant_length(func, instruction),
+            _ => Some(func.ty(instruction).bytes()),
+        };
+        Some(self.location(func, func.arg(instruction, 0), size, class))
+    }
+}
+
+/// The length of a copy or a fill, if that is a constant.
+pub(super) fn constant_length(func: &Func, instruction: Value) -> Option<u64> {
+    func.as_bits(func.arg(instruction, 2)).map(|length| length as u64)
+}

@@ -1,0 +1,29 @@
+//! Naming, in the program's own words, the instruction that stood in a pass's way.
+
+use glass_ssa::{Func, Op, Value};
+
+/// A noun phrase for an instruction that touches memory: "the call to `log_line`".
+pub fn describe_culprit(func: &Func, instruction: Value) -> String {
+    let place = || func.describe(instruction);
+    match func.op(instruction) {
+        Op::Call(_) if func.callee(instruction).is_some() => {
+            format!("the call to {}", func.describe(func.arg(instruction, 0)))
+        }
+        Op::Call(_) => format!("the call through {}", func.describe(func.arg(instruction, 0))),
+        op if op.access().is_some_and(|access| access.ordering.is_some()) => {
+            format!("the atomic operation on {}", place())
+        }
+        op if op.access().is_some_and(|access| access.volatile) => {
+            format!("the volatile access to {}", place())
+        }
+        Op::Load(_) => format!("the read of {}", place()),
+        Op::Store(_) => format!("the store to {}", place()),
+        Op::MemCopy(_) => format!("the copy {}", place()),
+        Op::MemSet(_) => format!("the fill {}", place()),
+        Op::Fence(_) => "the fence".to_string(),
+        Op::Asm(_) => "the assembly statement".to_string(),
+        Op::BoundsCheck => "the bounds check".to_string(),
+        Op::StackRestore => "the end of a variable-length array".to_string(),
+        _ => place(),
+    }
+}

@@ -1,0 +1,127 @@
+//! Objects that are written and never read.
+//!
+//! If an object's address never escapes, all of its uses are in sight. When none of them reads it,
+//! every write to it is dead, wherever it stands. Then the allocation and the `free` are of no use
+//! either. An allocation that is not made cannot fail, so a test of it against null is decided.
+
+use glass_ssa::{Comparison, Func, Op, Remark, Type, Use, Value};
+use rustc_hash::FxHashSet;
+
+use super::is_plain_write;
+use crate::memory::library::{Argument, Role};
+use crate::memory::{Aliases, LibraryFunction, Origin};
+
+/// Everything that is done with an object that nobody reads.
+#[derive(Default)]
+struct Uses {
+    writes: Vec<Value>,
+    frees: Vec<Value>,
+    null_tests: Vec<Value>,
+    /// Whether addresses in it are compared, as by a loop that runs to its end.
+    needs_address: bool,
+}
+
+/// Deletes each object that is never read, with all the writes to it.
+pub fn delete_unread_objects(func: &mut Func, aliases: &Aliases) {
+    let is_private = |&value: &Value| {
+        let creates = match func.op(value) {
+            Op::Slot(_) | Op::Alloca(_) => true,
+            _ => LibraryFunction::called_by(func, aliases.globals, value)
+                .is_some_and(|it| it.allocates()),
+        };
+        creates && !aliases.is_shared(Origin::Local(value))
+    };
+    let objects: Vec<Value> = func.all_instructions().filter(is_private).collect();
+    let mut deleted_alloca = false;
+    for object in objects {
+        if let Some(uses) = uses_unless_read(func, aliases, object) {
+            delete_object(func, object, &uses);
+            deleted_alloca |= matches!(func.op(object), Op::Alloca(_));
+        }
+    }
+    if deleted_alloca {
+        delete_idle_stack_restores(func);
+    }
+}
+
+fn uses_unless_read(func: &Func, aliases: &Aliases, object: Value) -> Option<Uses> {
+    let mut uses = Uses::default();
+    let (mut pending, mut seen) = (vec![object], FxHashSet::default());
+    while let Some(pointer) = pending.pop() {
+        for &Use { user, index } in func.uses(pointer) {
+            match func.op(user) {
+                Op::PtrAdd | Op::Phi | Op::Select => {
+                    pending.extend(seen.insert(user).then_some(user))
+                }
+                Op::Compare(Comparison::Eq | Comparison::Ne)
+                    if pointer == object
+                        && func.as_int(func.arg(user, 1 - index as usize)) == Some(0) =>
+                {
+                    uses.null_tests.push(user);
+                }
+                Op::Compare(_) => uses.needs_address = true,
+                Op::Call(_) => match LibraryFunction::called_by(func, aliases.globals, user)? {
+                    library if library.role == Role::Frees => uses.frees.push(user),
+                    library if library.arguments[index as usize - 1] == Argument::Written => {
+                        uses.writes.push(user);
+                    }
+                    _ => return None,
+                },
+                _ if index == 0 && is_plain_write(func, user) => uses.writes.push(user),
+                _ => return None,
+            }
+        }
+    }
+    Some(uses)
+}
+
+fn delete_object(func: &mut Func, object: Value, uses: &Uses) {
+    let is_idle_slot = matches!(func.op(object), Op::Slot(_)) && uses.writes.is_empty();
+    if is_idle_slot || uses.needs_address && uses.writes.is_empty() {
+        return;
+    }
+    if !func.begin_rewrite("unread objects deleted", func.span(object), |func| {
+        explain(func, object, uses)
+    }) {
+        return;
+    }
+    uses.writes.iter().for_each(|&write| func.delete(write));
+    if !uses.needs_address {
+        for &test in &uses.null_tests {
+            let holds = func.op(test) == Op::Compare(Comparison::Ne);
+            let answer = func.int(Type::I1, holds);
+            func.replace(test, answer);
+        }
+        uses.frees.iter().for_each(|&free| func.delete(free));
+        func.delete(object);
+    }
+}
+
+fn explain(func: &Func, object: Value, uses: &Uses) -> Remark {
+    let name = func.describe(object);
+    let mut remark = Remark::new(match func.callee(object) {
+        _ if uses.needs_address => {
+            format!("the writes to {name} are deleted, because nothing reads it")
+        }
+        Some(allocator) => format!(
+            "the call to `{allocator}` is deleted, because nothing reads the memory that it returns"
+        ),
+        None => format!("{name} is deleted, because nothing reads it"),
+    });
+    remark.notable = func.value_name(object).is_some() || !matches!(func.op(object), Op::Slot(_));
+    if let Some(&write) = uses.writes.iter().min() {
+        remark = remark.because(func.span(write), "so this write goes too");
+    }
+    if let Some(&free) = uses.frees.iter().min().filter(|_| !uses.needs_address) {
+        remark = remark.because(func.span(free), "so there is nothing to free");
+    }
+    remark
+}
+
+/// Once nothing grows the stack, nothing needs to shrink it.
+fn delete_idle_stack_restores(func: &mut Func) {
+    if !func.all_instructions().any(|value| matches!(func.op(value), Op::Alloca(_))) {
+        let restores = func.all_instructions().filter(|&value| func.op(value) == Op::StackRestore);
+        restores.collect::<Vec<_>>().into_iter().for_each(|restore| func.delete(restore));
+    }
+}

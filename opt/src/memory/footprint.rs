@@ -1,0 +1,155 @@
+//! What an instruction may read, and what it may write.
+//!
+//! A footprint is a few locations that the instruction names, and a reach for all that it does
+//! not. An unknown call reaches everything that is shared. So does an atomic operation or a
+//! fence, since that is where other threads' loads and stores are ordered against ours. A
+//! volatile access orders nothing but other volatile ones: it counts as both reading and writing
+//! its own location, and no pass removes or moves it.
+
+use glass_ssa::{AliasClass, Effects, Func, Globals, Op, Param, Type, Value};
+use smallvec::SmallVec;
+
+use super::alias::{Aliases, Location, constant_length};
+use super::library::{Argument, LibraryFunction, Role};
+use super::origin::Origin;
+
+/// The memory that an instruction may touch in one direction.
+#[derive(Clone, Debug, Default)]
+pub struct Footprint {
+    /// What its operands point at.
+    pub locations: SmallVec<[Location; 2]>,
+    /// The rest.
+    pub reach: Reach,
+}
+
+/// Memory that no operand points at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reach {
+    /// None.
+    #[default]
+    Nothing,
+    /// The library's `errno`.
+    Errno,
+    /// All that another function could reach.
+    Shared,
+    /// All.
+    Everything,
+}
+
+impl Footprint {
+    /// Whether it holds no memory at all.
+    pub fn is_empty(&self) -> bool {
+        self.locations.is_empty() && self.reach == Reach::Nothing
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Read,
+    Write,
+}
+
+impl Aliases<'_> {
+    /// Whether the location may hold something else after the instruction.
+    pub fn may_write(&self, func: &Func, instruction: Value, location: &Location) -> bool {
+        let creates_it = location.origin == Origin::Local(instruction);
+        creates_it
+            || self.touches(&self.writes(func, instruction), location)
+                && !self.is_constant(location)
+    }
+
+    /// Whether the instruction may observe what the location holds.
+    pub fn may_read(&self, func: &Func, instruction: Value, location: &Location) -> bool {
+        self.touches(&self.reads(func, instruction), location)
+    }
+
+    /// Whether a footprint may include any byte of the location.
+    pub fn touches(&self, footprint: &Footprint, location: &Location) -> bool {
+        let reaches = match footprint.reach {
+            Reach::Nothing => false,
+            Reach::Errno => may_be_errno(location),
+            Reach::Shared => self.is_shared(location.origin),
+            Reach::Everything => true,
+        };
+        reaches || footprint.locations.iter().any(|named| self.may_alias(named, location))
+    }
+
+    /// What an instruction may read.
+    pub fn reads(&self, func: &Func, instruction: Value) -> Footprint {
+        match func.op(instruction) {
+            op if !op.may_read_memory() => Footprint::default(),
+            Op::MemCopy(access) if access.is_plain() => {
+                let (source, size) = (func.arg(instruction, 1), constant_length(func, instruction));
+                let source = self.location(func, source, size, access.class);
+                Footprint { locations: SmallVec::from_iter([source]), reach: Reach::Nothing }
+            }
+            _ => self.footprint(func, instruction, Direction::Read),
+        }
+    }
+
+    /// What an instruction may write.
+    pub fn writes(&self, func: &Func, instruction: Value) -> Footprint {
+        match func.op(instruction).may_write_memory() {
+            true => self.footprint(func, instruction, Direction::Write),
+            false => Footprint::default(),
+        }
+    }
+
+    fn footprint(&self, func: &Func, instruction: Value, direction: Direction) -> Footprint {
+        let reach = match func.op(instruction) {
+            Op::Call(_) => return self.call_footprint(func, instruction, direction),
+            Op::StackRestore => Reach::Everything,
+            Op::MemCopy(access) if !access.is_plain() => Reach::Everything,
+            op if op.access().is_some_and(|access| access.ordering.is_none()) => Reach::Nothing,
+            _ => Reach::Shared,
+        };
+        Footprint { locations: self.accessed_by(func, instruction).into_iter().collect(), reach }
+    }
+
+    fn call_footprint(&self, func: &Func, call: Value, direction: Direction) -> Footprint {
+        let Op::Call(signature) = func.op(call) else { unreachable!("{call} is a call") };
+        let library = LibraryFunction::called_by(func, self.globals, call);
+        let mut locations = SmallVec::new();
+        for (position, (&param, &arg)) in
+            signature.params.iter().zip(&func.args(call)[1..]).enumerate()
+        {
+            let size = match (param, direction) {
+                (Param::Copy(shape), Direction::Read) => Some(shape.layout.size),
+                (Param::Result(shape), Direction::Write) => Some(shape.layout.size),
+                _ if library.is_some_and(|library| uses_object(library, position, direction)) => {
+                    None
+                }
+                _ => continue,
+            };
+            locations.push(self.location(func, arg, size, AliasClass::ANY));
+        }
+        let reach = match (library, declared_effects(func, self.globals, call), direction) {
+            (_, Effects::None, _) | (_, Effects::Reads, Direction::Write) => Reach::Nothing,
+            (Some(library), _, Direction::Write) if library.sets_errno() => Reach::Errno,
+            (Some(_), _, _) => Reach::Nothing,
+            (None, _, _) => Reach::Shared,
+        };
+        Footprint { locations, reach }
+    }
+}
+
+fn uses_object(library: LibraryFunction, position: usize, direction: Direction) -> bool {
+    match (library.arguments[position], direction) {
+        (Argument::Number, _) => false,
+        (argument, Direction::Write) => argument == Argument::Written,
+        (_, Direction::Read) => library.role != Role::Frees,
+    }
+}
+
+/// `errno` is an `int` on its own, which a program reaches through a pointer from the library.
+fn may_be_errno(location: &Location) -> bool {
+    !matches!(location.origin, Origin::Local(_) | Origin::Global(_))
+        && location.class.member.is_none()
+        && location.size.is_none_or(|size| size <= Type::I32.bytes())
+}
+
+/// What the module says that a call may do.
+pub fn declared_effects(func: &Func, globals: &Globals, call: Value) -> Effects {
+    let function = func.callee(call).and_then(|name| globals.get(&name)?.function());
+    function.map_or(Effects::Any, |function| function.effects)
+}

@@ -1,0 +1,135 @@
+//! `load-elim`: does not load what is known already.
+//!
+//! ```text
+//! store p, v
+//! a = load p                store p, v
+//! b = load q        =>      b = load q
+//! c = load q                use v, b, b
+//! use a, b, c
+//! ```
+//!
+//! Everything turns on a load's [clobber](super::clobber), the last state of memory in which its
+//! bytes may have changed:
+//!
+//! - two loads with the same address, type and clobber are equal, so a load is value-numbered like
+//!   any expression, with the clobber as a hidden operand;
+//! - if the clobber is a write that covers the load, its value is [forwarded](forward);
+//! - if it is a phi, the value may be known along each edge, and then is [merged](merge).
+//!
+//! Volatile and atomic loads are left alone. Each load costs one search of bounded length.
+
+mod forward;
+mod merge;
+
+use glass_ssa::{Block, Func, Op, Remark, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::clobber::Clobber;
+use super::states::State;
+use super::{Address, Clobbers, Location, describe_culprit};
+use crate::Context;
+
+/// Replaces each load whose value is known, taking dominators first.
+pub fn run(func: &mut Func, context: &Context) {
+    let dominators = func.dominators();
+    let instructions = dominators.preorder().iter().flat_map(|&block| func.instructions(block));
+    let is_plain_load = |&value: &Value| matches!(func.op(value), Op::Load(it) if it.is_plain());
+    let loads: Vec<Value> = instructions.filter(is_plain_load).collect();
+    if loads.is_empty() {
+        return;
+    }
+    let mut pass = LoadElimination {
+        clobbers: Clobbers::new(func, context.globals),
+        available: FxHashMap::default(),
+        last_read: FxHashMap::default(),
+    };
+    for load in loads {
+        pass.visit(func, load);
+    }
+}
+
+struct LoadElimination<'g> {
+    clobbers: Clobbers<'g>,
+    /// The instructions that hold what was at an address in some state.
+    available: FxHashMap<(Address, Type, State), SmallVec<[Value; 2]>>,
+    /// For remarks only: the latest load of each address.
+    last_read: FxHashMap<Address, Value>,
+}
+
+/// A load, and what is known about it.
+struct Load {
+    value: Value,
+    ty: Type,
+    location: Location,
+    clobber: Clobber,
+}
+
+impl LoadElimination<'_> {
+    fn visit(&mut self, func: &mut Func, value: Value) {
+        let location = self.clobbers.aliases.accessed_by(func, value).expect("it is a load");
+        let clobber = self.clobbers.before(func, value, &location);
+        let load = Load { value, ty: func.ty(value), location, clobber };
+        if self.reuse(func, &load) || forward::from_write(func, &self.clobbers, &load) {
+            return;
+        }
+        let holder = merge::from_predecessors(func, self, &load).unwrap_or_else(|| {
+            self.explain_reload(func, &load);
+            value
+        });
+        self.available.entry((location.address, load.ty, clobber.state)).or_default().push(holder);
+    }
+
+    /// Replaces a load by an equal one that dominates it.
+    fn reuse(&self, func: &mut Func, load: &Load) -> bool {
+        let block = func.home(load.value);
+        let Some(earlier) = self.known_in(func, block, load, load.clobber.state) else {
+            return false;
+        };
+        let allowed = func.begin_rewrite("loads reused", func.span(load.value), |func| {
+            let place = func.describe(load.value);
+            Remark::new(format!("{place} is not loaded again, because nothing has changed it"))
+                .because(func.span(earlier), "it was loaded here")
+        });
+        if allowed {
+            func.replace(load.value, earlier);
+        }
+        allowed
+    }
+
+    /// A value in or above `block` that holds what `load` would read in `state`.
+    fn known_in(&self, func: &Func, block: Block, load: &Load, state: State) -> Option<Value> {
+        // In the order of the visit, one that dominates the current block is the very last.
+        const CANDIDATES: usize = 8;
+        let holders = self.available.get(&(load.location.address, load.ty, state))?;
+        let dominators = func.dominators();
+        let mut recent = holders.iter().rev().take(CANDIDATES).copied();
+        recent.find(|&holder| dominators.dominates(func.home(holder), block))
+    }
+
+    /// A second load of the same place is worth a word. A first is not.
+    fn explain_reload(&mut self, func: &mut Func, load: &Load) {
+        if !func.wants_remarks() {
+            return;
+        }
+        let earlier = self.last_read.insert(load.location.address, load.value);
+        let (Some(earlier), Some(culprit)) = (earlier, load.clobber.culprit) else { return };
+        let written = self.clobbers.aliases.accessed_by(func, culprit);
+        let is_meant = written.is_some_and(|written| written.address == load.location.address);
+        if is_meant || !func.dominators().dominates(func.home(earlier), func.home(load.value)) {
+            return;
+        }
+        func.decline("loads repeated", func.span(load.value), |func| {
+            let (place, cause) = (func.describe(load.value), describe_culprit(func, culprit));
+            let remark =
+                Remark::new(format!("{place} is loaded again, because {cause} may change it"))
+                    .because(func.span(culprit), "this may change it");
+            match self.clobbers.aliases.escape_of(load.location.origin) {
+                Some(leak) if leak != culprit => {
+                    remark.because(func.span(leak), "its address escapes here")
+                }
+                _ => remark,
+            }
+        });
+    }
+}

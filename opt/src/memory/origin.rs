@@ -1,0 +1,119 @@
+//! Which object each pointer points into.
+//!
+//! Arithmetic never takes a pointer out of its object, so the origin of `p + n` is that of `p`.
+//! The only hard case is a phi in a loop, whose origin depends on itself:
+//!
+//! ```text
+//! p = phi(buffer, next)
+//! next = p + 1
+//! ```
+//!
+//! We start by assuming nothing of `next`, which makes `p` point into `buffer`, and repeat until
+//! no origin changes. An origin only ever gets vaguer, and can do that twice, so this ends soon.
+
+use glass_source::Symbol;
+use glass_ssa::{Func, GlobalKind, Globals, Op, Param, Type, Value};
+use index_vec::IndexVec;
+
+use super::library::LibraryFunction;
+
+/// What a pointer may point into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// The object that this value brings into being: a slot, an allocation, or the private room
+    /// of a parameter. When the function starts, no other pointer leads to it.
+    Local(Value),
+    /// This global.
+    Global(Symbol),
+    /// Some object that existed before the function started.
+    Outer,
+    /// Any object whose address has escaped.
+    Escaped,
+    /// Any object at all.
+    Anything,
+}
+
+impl Origin {
+    /// The origin of a pointer that has one of two. A local that gets mixed in counts as escaped.
+    fn merge(self, other: Origin) -> Origin {
+        use Origin::*;
+        match (self, other) {
+            _ if self == other => self,
+            (Global(_) | Outer, Global(_) | Outer) => Outer,
+            _ => Escaped,
+        }
+    }
+}
+
+/// The origins of a function's pointers.
+pub struct Origins<'g> {
+    globals: &'g Globals,
+    known: IndexVec<Value, Option<Origin>>,
+}
+
+impl<'g> Origins<'g> {
+    /// Finds the origins of `pointers`, which are in reverse postorder.
+    pub fn new(func: &Func, globals: &'g Globals, pointers: &[Value]) -> Origins<'g> {
+        let mut origins = Origins { globals, known: func.value_table(None) };
+        let mut derived = Vec::new();
+        for &pointer in pointers {
+            match func.op(pointer) {
+                Op::PtrAdd | Op::Phi | Op::Select => derived.push(pointer),
+                _ => origins.known[pointer] = Some(origins.of_root(func, pointer)),
+            }
+        }
+        for immediate in func.used_immediates() {
+            if func.ty(immediate) == Type::Ptr && func.op(immediate) != Op::Undef {
+                origins.known[immediate] = Some(origins.of_root(func, immediate));
+            }
+        }
+
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &pointer in &derived {
+                let inputs = func.args(pointer).iter().filter_map(|&arg| origins.known[arg]);
+                let origin = inputs.reduce(Origin::merge);
+                changed |= std::mem::replace(&mut origins.known[pointer], origin) != origin;
+            }
+        }
+        origins
+    }
+
+    /// The origin of a pointer, which may be newer than the analysis.
+    pub fn of(&self, func: &Func, mut pointer: Value) -> Origin {
+        loop {
+            match (self.known.get(pointer), func.op(pointer)) {
+                (Some(&Some(origin)), _) => return origin,
+                (None, Op::PtrAdd) => pointer = func.arg(pointer, 0),
+                (_, Op::Global(_)) => return self.of_root(func, pointer),
+                _ => return Origin::Anything,
+            }
+        }
+    }
+
+    /// The origin of a pointer that is not computed from another.
+    fn of_root(&self, func: &Func, pointer: Value) -> Origin {
+        match func.op(pointer) {
+            Op::Slot(_) | Op::Alloca(_) => Origin::Local(pointer),
+            Op::Global(name) | Op::ThreadLocal(name) => Origin::Global(self.true_name(name)),
+            Op::Param(index) => match func.signature.params[index as usize] {
+                Param::Scalar(..) => Origin::Outer,
+                Param::Copy(_) | Param::Result(_) => Origin::Local(pointer),
+            },
+            _ => match LibraryFunction::called_by(func, self.globals, pointer) {
+                Some(library) if library.allocates() => Origin::Local(pointer),
+                _ => Origin::Escaped,
+            },
+        }
+    }
+
+    /// The global that a name stands for, through any aliases.
+    fn true_name(&self, name: Symbol) -> Symbol {
+        let target = |name: &Symbol| match self.globals.get(name)?.kind {
+            GlobalKind::Alias(target) => Some(target),
+            _ => None,
+        };
+        let names = std::iter::successors(Some(name), target);
+        names.take(self.globals.len() + 1).last().unwrap_or(name)
+    }
+}

@@ -1,0 +1,171 @@
+//! Making one module of many, so that the optimizer can see the whole program.
+//!
+//! This does at the level of the IR what a linker does with object files. A name that modules
+//! share ends up with its strongest definition, and a private name that clashes gets a suffix.
+//! [`internalize`] then makes private whatever nothing outside needs, which is what lets
+//! `global-dce`, `constant-globals` and the inliner treat it as they would a static.
+
+use std::fmt;
+
+use glass_source::{Span, Symbol};
+use glass_ssa::{Content, Func, Global, GlobalKind, Globals, Linkage, Module, Op, Visibility};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Two modules define the same name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DuplicateSymbol {
+    /// The name.
+    pub name: Symbol,
+    /// Its first definition.
+    pub first: Span,
+    /// Its second.
+    pub second: Span,
+}
+
+impl fmt::Display for DuplicateSymbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "multiple definition of `{}`", self.name)
+    }
+}
+
+impl std::error::Error for DuplicateSymbol {}
+
+/// Joins modules into one that means the same as linking them would.
+/// A description of variables is of one source file, so the joined module has none.
+pub fn link_modules(mut modules: Vec<Module>) -> Result<Module, DuplicateSymbol> {
+    separate_private_names(&mut modules);
+    let (mut globals, mut assembly) = (Globals::default(), Vec::new());
+    let mut bodies: FxHashMap<Symbol, Func> = FxHashMap::default();
+    for module in modules {
+        let mut winners = FxHashSet::default();
+        for (name, global) in module.globals {
+            if resolve(&mut globals, name, global)? {
+                bodies.remove(&name);
+                winners.insert(name);
+            }
+        }
+        let funcs = module.funcs.into_iter().filter(|func| winners.contains(&func.name));
+        bodies.extend(funcs.map(|func| (func.name, func)));
+        assembly.extend(module.assembly);
+    }
+    let funcs = globals.keys().filter_map(|name| bodies.remove(name)).collect();
+    Ok(Module { globals, funcs, assembly, debug: None })
+}
+
+/// Makes every definition private, but for those that code outside the module needs.
+pub fn internalize(module: &mut Module, is_needed_outside: impl Fn(Symbol) -> bool) {
+    for (&name, global) in &mut module.globals {
+        let is_emitted = global.is_defined() && global.linkage != Linkage::InlineOnly;
+        if is_emitted && !global.used && !is_needed_outside(name) {
+            (global.linkage, global.visibility) = (Linkage::Internal, Visibility::Default);
+        }
+    }
+}
+
+/// How good a global's claim to its name is, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    WeakReference,
+    Reference,
+    BodyForInlining,
+    Weak,
+    /// Of two common variables, the larger wins.
+    Common(u64),
+    Strong,
+}
+
+impl Claim {
+    fn of(global: &Global) -> Claim {
+        match global.linkage {
+            Linkage::Weak if !global.is_defined() => Claim::WeakReference,
+            _ if !global.is_defined() => Claim::Reference,
+            Linkage::InlineOnly => Claim::BodyForInlining,
+            Linkage::Weak => Claim::Weak,
+            Linkage::Common => Claim::Common(global.variable().map_or(0, |it| it.layout.size)),
+            Linkage::External | Linkage::Internal => Claim::Strong,
+        }
+    }
+}
+
+/// Enters a global in the table, and says whether it now holds the name.
+fn resolve(globals: &mut Globals, name: Symbol, mut new: Global) -> Result<bool, DuplicateSymbol> {
+    let Some(old) = globals.get_mut(&name) else {
+        globals.insert(name, new);
+        return Ok(true);
+    };
+    if Claim::of(old) == Claim::Strong && Claim::of(&new) == Claim::Strong {
+        return Err(DuplicateSymbol { name, first: old.span, second: new.span });
+    }
+    let wins = Claim::of(&new) > Claim::of(old);
+    if wins {
+        std::mem::swap(old, &mut new);
+    }
+    let (winner, loser) = (old, new);
+    winner.used |= loser.used;
+    if winner.visibility == Visibility::Default || loser.visibility == Visibility::Hidden {
+        winner.visibility = loser.visibility;
+    }
+    if let (GlobalKind::Variable(winner), Some(loser)) = (&mut winner.kind, loser.variable()) {
+        winner.layout.align = winner.layout.align.max(loser.layout.align);
+    }
+    Ok(wins)
+}
+
+/// Renames each private global whose name another module has too.
+fn separate_private_names(modules: &mut [Module]) {
+    let all = || modules.iter().flat_map(|module| &module.globals);
+    let mut spelled: FxHashSet<Symbol> = all().map(|(&name, _)| name).collect();
+    let public = all().filter(|(_, global)| global.linkage != Linkage::Internal);
+    let mut taken: FxHashSet<Symbol> = public.map(|(&name, _)| name).collect();
+    for (number, module) in modules.iter_mut().enumerate() {
+        let mut renamed = FxHashMap::default();
+        for (&name, global) in &module.globals {
+            if global.linkage == Linkage::Internal && !taken.insert(name) {
+                let mut candidates =
+                    (number..).map(|suffix| Symbol::intern(&format!("{name}.{suffix}")));
+                renamed.extend(
+                    candidates.find(|&fresh| spelled.insert(fresh)).map(|fresh| (name, fresh)),
+                );
+            }
+        }
+        rename(module, &|name| renamed.get(&name).copied().unwrap_or(name));
+    }
+}
+
+fn rename(module: &mut Module, new_name: &impl Fn(Symbol) -> Symbol) {
+    for (name, mut global) in std::mem::take(&mut module.globals) {
+        match &mut global.kind {
+            GlobalKind::Alias(target) | GlobalKind::Label(target) => *target = new_name(*target),
+            GlobalKind::Variable(variable) => {
+                for piece in variable.contents.iter_mut().flatten() {
+                    if let Content::Address(target, _) = &mut piece.content {
+                        *target = new_name(*target);
+                    }
+                }
+            }
+            GlobalKind::Function(_) => {}
+        }
+        module.globals.insert(new_name(name), global);
+    }
+    module.funcs.iter_mut().for_each(|func| rename_in_body(func, new_name));
+}
+
+fn rename_in_body(func: &mut Func, new_name: &impl Fn(Symbol) -> Symbol) {
+    func.name = new_name(func.name);
+    for old in func.used_immediates() {
+        if let Some(name) = func.as_global(old).filter(|&name| new_name(name) != name) {
+            let new = func.global(new_name(name));
+            func.replace_uses(old, new);
+        }
+    }
+    for value in func.all_instructions().collect::<Vec<_>>() {
+        match func.op(value) {
+            Op::ThreadLocal(name) => func.set_op(value, Op::ThreadLocal(new_name(name))),
+            Op::IndirectJump(labels) => {
+                let labels: Vec<Symbol> = labels.iter().copied().map(new_name).collect();
+                func.set_op(value, Op::IndirectJump(labels.into()));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Passes that look at a whole module at once, and the linker that makes one module of many.
+
+pub mod constant_globals;
+pub mod global_dce;
+mod link;
+mod references;
+
+pub use link::{DuplicateSymbol, internalize, link_modules};
+pub use references::in_contents;
