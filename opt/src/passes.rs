@@ -71,6 +71,42 @@ pub static PASSES: &[Pass] = &[
         gcc_names: &[],
         run: Run::Function(scalar::simplify_cfg::run),
     },
+    Pass {
+        name: "thread-jumps",
+        description: "lets a path skip a test whose answer it already knows",
+        gcc_names: &[],
+        run: Run::Function(scalar::thread_jumps::run),
+    },
+    Pass {
+        name: "reassociate",
+        description: "regroups chains of one operator, so that constants and invariants meet",
+        gcc_names: &["tree-reassoc"],
+        run: Run::Function(scalar::reassociate::run),
+    },
+    Pass {
+        name: "hoist",
+        description: "computes before a branch what every side of it would compute",
+        gcc_names: &["code-hoisting"],
+        run: Run::Function(scalar::hoist::run),
+    },
+    Pass {
+        name: "sink",
+        description: "moves a computation down to the rarer path that needs it",
+        gcc_names: &["tree-sink"],
+        run: Run::Function(scalar::sink::run),
+    },
+    Pass {
+        name: "if-convert",
+        description: "replaces short branches by selects",
+        gcc_names: &["if-conversion"],
+        run: Run::Function(scalar::if_convert::run),
+    },
+    Pass {
+        name: "inline-sqrt",
+        description: "takes square roots with the machine's instruction",
+        gcc_names: &[],
+        run: Run::Function(scalar::inline_sqrt::run),
+    },
     // Memory.
     Pass {
         name: "sroa",

@@ -52,6 +52,11 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("dce", Some(O1)),
     ("global-dce", Some(O1)),
     ("constant-globals", Some(O1)),
+    // With the callees in place, take out what is repeated along paths.
+    ("thread-jumps", Some(O1)),
+    ("inline-sqrt", Some(O1)),
+    ("reassociate", Some(O2)),
+    ("hoist", Some(O2)),
     // Loops.
 
     // Clean up, and shape the code for the back end.
@@ -62,6 +67,10 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("dse", Some(O2)),
     ("cse", Some(O1)),
     ("simplify-cfg", Some(O1)),
+    ("dce", Some(O1)),
+    ("if-convert", Some(O1)),
+    ("fold", Some(O1)),
+    ("sink", Some(O2)),
     ("dce", Some(O1)),
     ("tail-call", Some(O2)),
     ("global-dce", Some(O1)),

@@ -3,9 +3,15 @@
 pub mod cse;
 pub mod dce;
 pub mod fold;
+pub mod hoist;
+pub mod if_convert;
+pub mod inline_sqrt;
 pub mod mem2reg;
+pub mod reassociate;
 pub mod sccp;
 pub mod simplify_cfg;
+pub mod sink;
+pub mod thread_jumps;
 
 pub mod facts;
 pub mod interval;

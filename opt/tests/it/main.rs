@@ -18,7 +18,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use glass_opt::{Level, Options, Pipeline, Report, optimize};
-use glass_ssa::{Detail, Fuel, Module, Outcome, Recording, parse_module, verify};
+use glass_ssa::{Detail, Fuel, Linkage, Module, Outcome, Recording, observe, parse_module, verify};
 use libtest_mimic::{Arguments, Trial};
 use pretty_assertions::assert_eq;
 
@@ -61,9 +61,23 @@ fn check(path: &Path) {
     for func in before.funcs.iter().filter(|func| func.name.as_str().starts_with("keeps_")) {
         assert_eq!(Some(func.to_string()), after.func(func.name.as_str()).map(ToString::to_string));
     }
+    let calls = calls(&text, &before);
+    let expected: Vec<_> = calls.iter().map(|(name, args)| observe(&before, name, args)).collect();
+    let behaves_alike = |after: &Module| {
+        for ((name, args), expected) in calls.iter().zip(&expected) {
+            if after.func(name).is_some() {
+                let actual = observe(after, name, args);
+                assert!(
+                    expected.permits(&actual),
+                    "@{name}{args:?}: {expected:?}, now {actual:?}\n{after}"
+                );
+            }
+        }
+    };
+    behaves_alike(&after);
     // Wherever the fuel runs out, the code must be sound.
-    for fuel in 0..report.log.len().min(12) {
-        run(&before, &pipeline, level, Some(Fuel::new(fuel as u64)));
+    for fuel in (0..report.log.len()).step_by(1 + report.log.len() / 4) {
+        behaves_alike(&run(&before, &pipeline, level, Some(Fuel::new(fuel as u64))).0);
     }
 
     let code = if must_not_fire { String::new() } else { format!("{after}\n") };
@@ -72,6 +86,35 @@ fn check(path: &Path) {
 
 fn directives<'t>(text: &'t str, name: &'t str) -> impl Iterator<Item = &'t str> {
     text.lines().filter_map(move |line| Some(line.strip_prefix("; ")?.strip_prefix(name)?.trim()))
+}
+
+/// The calls that the file asks for, and a few of each function that takes only integers.
+fn calls(text: &str, module: &Module) -> Vec<(String, Vec<u128>)> {
+    const SAMPLES: [i128; 7] = [0, 1, 7, -3, 2, 100, 16];
+    let mut calls: Vec<(&str, Vec<i128>)> = Vec::new();
+    for call in directives(text, "run: @") {
+        let (name, args) = call.trim_end_matches(')').split_once('(').unwrap();
+        calls.push((
+            name,
+            args.split_terminator(',').map(|it| it.trim().parse().unwrap()).collect(),
+        ));
+    }
+    for func in &module.funcs {
+        let params = &func.signature.params;
+        let is_visible = module.globals[&func.name].linkage != Linkage::Internal;
+        if is_visible && params.iter().all(|param| param.ty().is_int()) {
+            for start in 0..if params.is_empty() { 1 } else { SAMPLES.len() } {
+                let args = SAMPLES.into_iter().cycle().skip(start).take(params.len());
+                calls.push((func.name.as_str(), args.collect()));
+            }
+        }
+    }
+    let as_bits = |(name, args): (&str, Vec<i128>)| {
+        let params = &module.func(name).expect("the function to run exists").signature.params;
+        let bits = args.iter().zip(params).map(|(&arg, param)| arg as u128 & param.ty().mask());
+        (name.to_string(), bits.collect())
+    };
+    calls.into_iter().map(as_bits).collect()
 }
 
 fn run(input: &Module, pipeline: &Pipeline, level: Level, fuel: Option<Fuel>) -> (Module, Report) {

@@ -86,7 +86,8 @@ fn operand_types(op: Op, from: Type, to: Type) -> Option<Vec<Type>> {
         Op::Select => (from == to, vec![Type::I1, to, to]),
         _ => (from == to && to == Type::Ptr, vec![Type::Ptr, Type::I64]),
     };
-    is_valid.then_some(types)
+    let suits_truth = ["and", "or", "xor", "not", "eq", "ne", "zext", "sext", "select"];
+    (is_valid && (from != Type::I1 || suits_truth.contains(&op.keyword()))).then_some(types)
 }
 
 /// Tries the rule with one typing, and counts the inputs on which it was checked.

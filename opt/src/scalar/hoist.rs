@@ -1,0 +1,74 @@
+//! `hoist`: computes before a branch what every side of it would compute.
+//!
+//! ```text
+//! if (c) f(x + y);                t = x + y;
+//! else   g(x + y);        =>      if (c) f(t); else g(t);
+//! ```
+//!
+//! `cse` cannot help, because neither side dominates the other. But the expression is *very busy*:
+//! whichever way control goes it will be needed, so computing it early wastes nothing. The code
+//! gets smaller, and in a loop, `licm` may then take the one copy further.
+
+use glass_ssa::{Block, Func, Op, Position, Remark, Value};
+use smallvec::SmallVec;
+
+use super::wording;
+use crate::Context;
+
+/// How many instructions at the start of each side are searched.
+const WINDOW: usize = 24;
+
+/// Works from the last block to the first, so that an expression can climb out of nested branches.
+pub fn run(func: &mut Func, _: &Context) {
+    for block in func.reverse_postorder().iter().rev() {
+        let sides = SmallVec::<[Block; 4]>::from_slice(func.successors(block));
+        if sides.len() < 2 || sides.iter().any(|&side| func.incoming(side).len() > 1) {
+            continue;
+        }
+        for value in candidates(func, sides[0]).collect::<SmallVec<[Value; WINDOW]>>() {
+            if let Some(twins) = twins(func, value, &sides[1..]) {
+                hoist(func, value, &twins, block);
+            }
+        }
+    }
+}
+
+/// The instructions of a block that would do the same at its very start, given their operands.
+/// A comparison is best left beside the branch that tests it.
+fn candidates(func: &Func, block: Block) -> impl Iterator<Item = Value> {
+    let mut follows_effect = false;
+    func.instructions(block).take(WINDOW).filter(move |&value| {
+        let op = func.op(value);
+        follows_effect |= op.has_side_effects();
+        let can_lead = !follows_effect && (op.is_pure() || matches!(op, Op::Load(_)));
+        (can_lead || func.can_speculate(value)) && !matches!(op, Op::Compare(_))
+    })
+}
+
+/// An instruction just like `value` in each of the other sides. Having the same operands shows
+/// that those are computed before the branch.
+fn twins(func: &Func, value: Value, others: &[Block]) -> Option<Vec<Value>> {
+    let is_twin = |&other: &Value| {
+        func.args(other) == func.args(value)
+            && (func.op(other), func.ty(other)) == (func.op(value), func.ty(value))
+    };
+    others.iter().map(|&side| candidates(func, side).find(is_twin)).collect()
+}
+
+fn hoist(func: &mut Func, value: Value, twins: &[Value], block: Block) {
+    let explain = |func: &Func| {
+        let subject = wording::expression(func, value);
+        let remark = Remark::new(format!(
+            "{subject} is computed before the branch, because every side needs it"
+        ));
+        let notable = wording::is_written_out(func, value);
+        Remark { notable, ..remark.because(func.span(twins[0]), "it is needed here too") }
+    };
+    if func.begin_rewrite("values hoisted above a branch", func.span(value), explain) {
+        func.move_to(value, Position::End(block));
+        for &twin in twins {
+            func.set_flags(value, func.flags(value) & func.flags(twin));
+            func.replace(twin, value);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! `if-convert`: computes both arms of a short `if`, and chooses without branching.
+//!
+//! ```text
+//! b0: branch c, b1, b2
+//! b1: y = add x, 1                b0: y = add x, 1
+//! b2: z = phi [b0: x] [b1: y]  =>     z = select c, y, x
+//! ```
+//!
+//! A branch that the processor guesses wrongly costs as much as a dozen instructions, and a
+//! `select` is never guessed. It is legal if the arms can do no harm when they run needlessly, and
+//! it pays if they are short. Two tests of one [`range`] become one branch for the same reason.
+
+mod range;
+
+use glass_ssa::{Block, Edge, Func, Likelihood, Op, Position, Remark, Value};
+
+use crate::{Context, Target};
+
+/// Converts inner branches first, so that what is left of them can be an arm of an outer one.
+pub fn run(func: &mut Func, context: &Context) {
+    let target = &context.options.target;
+    for block in func.reverse_postorder().iter().rev() {
+        if !func.has_block(block) || !matches!(func.op(func.terminator(block)), Op::Branch(_)) {
+            continue;
+        }
+        range::merge_tests(func, block);
+        if let Some(diamond) = Diamond::at(func, block)
+            && diamond.is_worth_flattening(func, target)
+            && func.begin_rewrite(
+                "branches made selects",
+                func.span(func.terminator(block)),
+                explain,
+            )
+        {
+            diamond.flatten(func);
+        }
+    }
+}
+
+/// A branch whose two sides meet again after at most one block each.
+struct Diamond {
+    head: Block,
+    /// The edge by which each side reaches the join. It starts at the head if the side is empty.
+    arrivals: [Edge; 2],
+}
+
+impl Diamond {
+    fn at(func: &Func, head: Block) -> Option<Diamond> {
+        let arrivals = [0, 1].map(|index| {
+            let side = func.successors(head)[index];
+            let is_arm =
+                func.incoming(side).len() == 1 && func.op(func.terminator(side)) == Op::Jump;
+            if is_arm { Edge::new(side, 0) } else { Edge::new(head, index) }
+        });
+        (func.target(arrivals[0]) == func.target(arrivals[1])).then_some(Diamond { head, arrivals })
+    }
+
+    fn arms(&self) -> impl Iterator<Item = Block> {
+        self.arrivals.iter().map(|edge| edge.from).filter(|&block| block != self.head)
+    }
+
+    /// The instructions of the arms, less their jumps.
+    fn work(&self, func: &Func) -> impl Iterator<Item = Value> {
+        let instructions = self.arms().flat_map(|arm| func.instructions(arm));
+        instructions.filter(|&value| !func.op(value).is_terminator())
+    }
+
+    /// The phis that depend on the side taken.
+    fn choices(&self, func: &Func) -> impl Iterator<Item = Value> {
+        let [left, right] = self.arrivals;
+        let phis = func.phis(func.target(left));
+        phis.filter(move |&phi| func.phi_arg(phi, left) != func.phi_arg(phi, right))
+    }
+
+    /// A branch that the programmer can predict, the processor can too.
+    fn is_worth_flattening(&self, func: &Func, target: &Target) -> bool {
+        let is_possible = self.work(func).all(|value| func.can_speculate(value))
+            && self.choices(func).all(|phi| (target.is_legal)(Op::Select, func.ty(phi)));
+        let work = self.work(func).map(|value| (target.cost)(func.op(value), func.ty(value)));
+        let selects = self.choices(func).map(|phi| (target.cost)(Op::Select, func.ty(phi)));
+        is_possible
+            && func.op(func.terminator(self.head)) == Op::Branch(Likelihood::Unknown)
+            && work.chain(selects).sum::<u32>() <= target.branch_cost
+    }
+
+    fn flatten(&self, func: &mut Func) {
+        let (branch, join) = (func.terminator(self.head), func.target(self.arrivals[0]));
+        for value in self.work(func).collect::<Vec<_>>() {
+            func.move_to(value, Position::Before(branch));
+        }
+        let mut operands = Vec::new();
+        for phi in func.phis(join).collect::<Vec<_>>() {
+            let [mut chosen, other] = self.arrivals.map(|edge| func.phi_arg(phi, edge));
+            if chosen != other {
+                let condition = func.arg(branch, 0);
+                chosen = func.build_before(branch).select(condition, chosen, other);
+                func.set_value_name(chosen, func.value_name(phi));
+            }
+            operands.push(chosen);
+        }
+        let onward = Edge::new(self.head, 0);
+        func.redirect(onward, join, &operands);
+        func.keep_only_edge(onward);
+        func.delete_blocks(&self.arms().collect::<Vec<_>>());
+        // A long join is not worth moving: it could be no arm.
+        let is_short = func.instructions(join).nth(16).is_none();
+        if func.incoming(join).len() == 1 && is_short {
+            func.merge_with_successor(self.head);
+        }
+    }
+}
+
+fn explain(_: &Func) -> Remark {
+    Remark::new(
+        "this test needs no branch: both outcomes are cheap, so both are computed and one is kept",
+    )
+}

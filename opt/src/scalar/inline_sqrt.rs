@@ -1,0 +1,52 @@
+//! `inline-sqrt`: takes square roots with the machine's instruction.
+//!
+//! ```text
+//! y = sqrt(x);        =>      y = fsqrt x;  if (x < 0) sqrt(x);
+//! ```
+//!
+//! The instruction gives the same number as the library does. But for a negative argument the
+//! library also sets `errno`, so the call stays, on a path that is hardly ever taken.
+
+use glass_ssa::{Comparison, Flags, Func, Globals, Position, Remark, Type, UnaryOp, Value};
+
+use crate::Context;
+
+/// Rewrites each call of `sqrt` or `sqrtf`, last first, so that no instruction is moved twice.
+pub fn run(func: &mut Func, context: &Context) {
+    let is_sqrt = |&call: &Value| calls_sqrt(func, context.globals, call);
+    let calls: Vec<Value> = func.all_instructions().filter(is_sqrt).collect();
+    for call in calls.into_iter().rev() {
+        let explain = |func: &Func| {
+            let name = func.describe(func.arg(call, 0));
+            Remark::new(format!(
+                "{name} is one instruction, and is called only to set `errno` for a negative number"
+            ))
+        };
+        if func.begin_rewrite("square roots inlined", func.span(call), explain) {
+            guard(func, call);
+        }
+    }
+}
+
+fn calls_sqrt(func: &Func, globals: &Globals, call: Value) -> bool {
+    let (Some(name), &[_, operand]) = (func.callee(call), func.args(call)) else { return false };
+    let function = globals.get(&name).and_then(|global| global.function());
+    matches!((name.as_bytes(), func.ty(call)), (b"sqrt", Type::F64) | (b"sqrtf", Type::F32))
+        && func.ty(operand) == func.ty(call)
+        && func.flags(call) == Flags::NONE
+        && function.is_some_and(|function| !function.defined && !function.no_builtin)
+}
+
+fn guard(func: &mut Func, call: Value) {
+    let (head, operand, span) = (func.home(call), func.arg(call, 1), func.span(call));
+    let zero = func.constant(func.ty(call), 0);
+    let root = func.build_before(call).unary(UnaryOp::FSqrt, operand);
+    let is_negative = func.build_before(call).compare(Comparison::FLt, operand, zero);
+    func.set_value_name(root, func.value_name(call));
+    func.replace_uses(call, root);
+    func.set_flags(call, Flags::COLD);
+
+    let rest = func.split_block(func.next(call).expect("a call does not end a block"));
+    let slow = func.split_block(call);
+    func.build(Position::End(head), span).branch(is_negative, slow, rest);
+}

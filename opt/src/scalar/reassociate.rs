@@ -1,0 +1,194 @@
+//! `reassociate`: regroups a chain of one operator.
+//!
+//! ```text
+//! (a + i) + b        =>      (a + b) + i         a + b can leave the loop
+//! (x + 1) + (y + 2)  =>      (x + y) + 3         the constants meet
+//! (x + y + z) - x    =>      y + z               terms cancel
+//! ((sum + p) + q)    =>      sum + (p + q)       the next turn waits for one addition, not two
+//! ```
+//!
+//! Integer `+`, `*`, `&`, `|` and `^` may be done in any order, because they wrap; floats round,
+//! and are left alone. We flatten a tree into its terms, sort them by how often they change, and
+//! rebuild it if that is cheaper. The new order may overflow where the old did not, so it promises
+//! nothing about overflow.
+
+use glass_ssa::{BinaryOp, Conversion, Flags, Func, Loops, Op, Remark, Value};
+use index_vec::IndexVec;
+use smallvec::SmallVec;
+
+use super::dce::delete_if_unused;
+use super::wording;
+use crate::Context;
+
+/// A longer chain is left as it is.
+const MOST_TERMS: usize = 32;
+
+/// Rebuilds each tree that gains by it.
+pub fn run(func: &mut Func, _: &Context) {
+    let loops = func.loops();
+    // How many loops deep a value changes. It is 0 for one that no loop changes.
+    let mut ranks: IndexVec<Value, u32> = func.value_table(0);
+    for block in func.reverse_postorder().iter() {
+        let mut cursor = func.first(block);
+        while let Some(value) = cursor {
+            cursor = func.next(value);
+            let operands = func.args(value).iter().map(|&arg| ranks[arg]);
+            let inherited = func.op(value).is_pure().then(|| operands.max().unwrap_or(0));
+            ranks[value] = inherited.unwrap_or(u32::MAX).min(loops.depth(block));
+            if let Some(tree) = Tree::rooted_at(func, &ranks, value) {
+                let rank = ranks[value];
+                tree.improve(func, &loops);
+                ranks.resize(func.value_limit(), rank);
+            }
+        }
+    }
+}
+
+/// The operator of the chain that an instruction can be a link of. Subtracting is adding.
+fn family(func: &Func, value: Value) -> Option<BinaryOp> {
+    match func.op(value) {
+        _ if !func.ty(value).is_int() => None,
+        Op::Binary(BinaryOp::Sub) => Some(BinaryOp::Add),
+        Op::Binary(op) => op.is_associative().then_some(op),
+        _ => None,
+    }
+}
+
+/// Whether an instruction exists only to feed the next link of its chain.
+fn is_inner(func: &Func, value: Value) -> bool {
+    let &[link] = func.uses(value) else { return false };
+    family(func, value).is_some_and(|op| family(func, link.user) == Some(op))
+        && func.block_of(value) == func.block_of(link.user)
+}
+
+#[derive(Clone, Copy)]
+struct Term {
+    value: Value,
+    is_subtracted: bool,
+    rank: u32,
+    /// How many operations lie between it and the result.
+    depth: u32,
+}
+
+struct Tree {
+    root: Value,
+    op: BinaryOp,
+    terms: SmallVec<[Term; 8]>,
+    cost: u64,
+}
+
+/// The cost of an operation, supposing that every loop turns eight times.
+fn weight(rank: u32) -> u64 {
+    8u64.pow(rank.min(8))
+}
+
+impl Tree {
+    fn rooted_at(func: &Func, ranks: &IndexVec<Value, u32>, root: Value) -> Option<Tree> {
+        let op = family(func, root).filter(|_| !is_inner(func, root))?;
+        let mut tree = Tree { root, op, terms: SmallVec::new(), cost: 0 };
+        let mut pending = SmallVec::<[_; 8]>::from_slice(&[(root, false, 0)]);
+        while let Some((value, is_subtracted, depth)) = pending.pop() {
+            let rank = ranks[value].min(ranks[root]);
+            if value != root && !is_inner(func, value) {
+                tree.terms.push(Term { value, is_subtracted, rank, depth });
+                continue;
+            }
+            tree.cost += weight(rank);
+            let subtracts = func.op(value) == Op::Binary(BinaryOp::Sub);
+            pending.push((func.arg(value, 1), is_subtracted != subtracts, depth + 1));
+            pending.push((func.arg(value, 0), is_subtracted, depth + 1));
+        }
+        (3..=MOST_TERMS).contains(&tree.terms.len()).then_some(tree)
+    }
+
+    fn improve(mut self, func: &mut Func, loops: &Loops) {
+        let (root, count) = (self.root, self.terms.len());
+        self.cancel();
+        let is_constant = |term: &Term| func.as_bits(term.value).is_some();
+        let is_accumulator = |term: &Term| {
+            let header = func.block_of(term.value).and_then(|block| loops.headed_by(block));
+            header.is_some()
+                && func.op(term.value) == Op::Phi
+                && func.args(term.value).contains(&root)
+        };
+        self.terms.sort_by_key(|term| {
+            (is_constant(term), is_accumulator(term), term.rank, term.is_subtracted)
+        });
+
+        let constants = self.terms.iter().filter(|term| is_constant(term)).count();
+        let reason = if self.terms.len() < count {
+            "some of its terms cancel"
+        } else if constants > 1 {
+            "its constants are combined"
+        } else if self.cost_in_order() < self.cost && !is_signed_index(func, root) {
+            "the terms that the loop does not change come first"
+        } else if self
+            .terms
+            .iter()
+            .any(|term| is_accumulator(term) && term.depth as usize > 1 + constants)
+        {
+            "each turn of the loop waits less for the one before"
+        } else {
+            return;
+        };
+        let explain = |func: &Func| {
+            let message =
+                format!("{} is regrouped, so that {reason}", wording::expression(func, root));
+            Remark { notable: wording::is_written_out(func, root), ..Remark::new(message) }
+        };
+        if func.begin_rewrite("chains regrouped", func.span(root), explain) {
+            self.rebuild(func);
+        }
+    }
+
+    /// Drops both of `x - x` and of `x ^ x`, and one of `x & x` and of `x | x`.
+    fn cancel(&mut self) {
+        for term in std::mem::take(&mut self.terms) {
+            let meets = |other: &Term| match self.op {
+                BinaryOp::Add => {
+                    other.value == term.value && other.is_subtracted != term.is_subtracted
+                }
+                op => other.value == term.value && op != BinaryOp::Mul,
+            };
+            match self.terms.iter().position(meets) {
+                Some(_) if matches!(self.op, BinaryOp::And | BinaryOp::Or) => {}
+                Some(position) => _ = self.terms.remove(position),
+                None => self.terms.push(term),
+            }
+        }
+    }
+
+    /// The cost of combining the terms from left to right.
+    fn cost_in_order(&self) -> u64 {
+        let ranks = self.terms.iter().scan(0, |highest, term| {
+            *highest = term.rank.max(*highest);
+            Some(*highest)
+        });
+        ranks.skip(1).map(weight).sum()
+    }
+
+    /// The constants end up side by side, where `fold` will combine them.
+    fn rebuild(&self, func: &mut Func) {
+        let zero = func.int(func.ty(self.root), 0);
+        let mut builder = func.build_before(self.root);
+        let mut result = None;
+        for term in &self.terms {
+            result = Some(match result {
+                _ if term.is_subtracted => {
+                    builder.binary(BinaryOp::Sub, result.unwrap_or(zero), term.value)
+                }
+                Some(so_far) => builder.binary(self.op, so_far, term.value),
+                None => term.value,
+            });
+        }
+        let operands = [0, 1].map(|index| func.arg(self.root, index));
+        func.replace(self.root, result.unwrap_or(zero));
+        operands.into_iter().for_each(|operand| delete_if_unused(func, operand));
+    }
+}
+
+/// The loop passes can do more with an index that is known not to overflow than we can.
+fn is_signed_index(func: &Func, value: Value) -> bool {
+    func.flags(value).contains(Flags::NO_SIGNED_WRAP)
+        && func.users(value).any(|user| func.op(user) == Op::Convert(Conversion::SignExtend))
+}

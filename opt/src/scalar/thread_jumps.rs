@@ -1,0 +1,119 @@
+//! `thread-jumps`: lets a path skip a test whose answer it already knows.
+//!
+//! ```text
+//! if (bad) ok = 0; else ok = check();          if (bad) goto fail;
+//! if (!ok) goto fail;                    =>    if (!check()) goto fail;
+//! ```
+//!
+//! Where paths join, what each of them knew is lost. If the join ends in a branch, we ask of each
+//! incoming edge which way it would go, using the phis' operands and the [`Facts`] of the branches
+//! just before. The edges with an answer get a copy of the block that jumps straight there. The
+//! copy runs the same instructions, so nothing changes but the missing test.
+//!
+//! A loop's header is left alone, because a copy of it would be a second way into the loop.
+
+use glass_ssa::{Bits, Block, Edge, Func, Op, Region, Remark, Value, eval};
+use smallvec::SmallVec;
+
+use super::facts::Facts;
+use super::simplify_cfg::{edge_taken, value_on_edge};
+use crate::Context;
+
+/// How many instructions may be copied to save one branch, and when size matters most.
+const BUDGET: usize = 6;
+const BUDGET_FOR_SIZE: usize = 2;
+
+/// A wider switch costs too much to copy, even for a moment.
+const MOST_SUCCESSORS: usize = 32;
+
+/// How many edges to look back for facts, and how many instructions to look through.
+const DEPTH: usize = 4;
+
+/// Threads every edge whose way is known through the join that it leads to.
+pub fn run(func: &mut Func, context: &Context) {
+    let order = func.reverse_postorder();
+    let is_header =
+        |block| func.incoming(block).iter().any(|&edge| order.is_retreating(func, edge));
+    let candidates: Vec<Block> = order.iter().filter(|&block| !is_header(block)).collect();
+    let budget = if context.options.for_size { BUDGET_FOR_SIZE } else { BUDGET };
+
+    let mut facts = Facts::default();
+    for block in candidates {
+        if func.incoming(block).len() < 2 || !is_worth_copying(func, block, budget) {
+            continue;
+        }
+        let known = |&edge: &Edge| Some((way_out(func, &mut facts, edge)?, edge));
+        let mut paths: Vec<(Edge, Edge)> = func.incoming(block).iter().filter_map(known).collect();
+        paths.sort_unstable();
+        for alike in paths.chunk_by(|a, b| a.0 == b.0) {
+            let ways_in: Vec<Edge> = alike.iter().map(|&(_, way_in)| way_in).collect();
+            thread(func, &ways_in, alike[0].0);
+        }
+    }
+}
+
+fn is_worth_copying(func: &Func, block: Block, budget: usize) -> bool {
+    let mut body = func.instructions_backward(block).skip(1);
+    (2..=MOST_SUCCESSORS).contains(&func.successors(block).len())
+        && func.op(func.terminator(block)).can_duplicate()
+        && body.nth(budget).is_none_or(|value| matches!(func.op(value), Op::Phi))
+}
+
+/// The edge by which a block will be left when it is entered by `way_in`.
+fn way_out(func: &Func, facts: &mut Facts, way_in: Edge) -> Option<Edge> {
+    let block = func.target(way_in);
+    let only_edge_before = |edge: &Edge| match func.incoming(edge.from) {
+        &[only] => Some(only),
+        _ => None,
+    };
+    let path: SmallVec<[Edge; DEPTH]> =
+        std::iter::successors(Some(way_in), only_edge_before).take(DEPTH).collect();
+    facts.forget_after(0);
+    path.into_iter().rev().for_each(|edge| facts.assume(func, edge));
+
+    let bits = evaluate(func, facts, way_in, func.arg(func.terminator(block), 0), DEPTH)?;
+    edge_taken(func, block, Op::Const(Bits::new(bits)))
+}
+
+/// The bits that a value will have once control has crossed `edge`.
+fn evaluate(func: &Func, facts: &Facts, edge: Edge, value: Value, depth: usize) -> Option<u128> {
+    let value = value_on_edge(func, value, edge);
+    let known = func.as_bits(value).or_else(|| facts.constant(value));
+    if known.is_some() || depth == 0 || !func.op(value).is_pure() {
+        return known;
+    }
+    if let (Op::Compare(op), &[left, right]) = (func.op(value), func.args(value)) {
+        let [left, right] = [left, right].map(|operand| value_on_edge(func, operand, edge));
+        if let Some(answer) = facts.decide(func, op, left, right) {
+            return Some(answer.into());
+        }
+    }
+    let operands = func.args(value).iter().map(|&arg| evaluate(func, facts, edge, arg, depth - 1));
+    let operands: SmallVec<[u128; 3]> = operands.collect::<Option<_>>()?;
+    eval(func.op(value), func.ty(value), func.ty(*func.args(value).first()?), &operands)
+}
+
+/// Leads `ways_in` to a copy of their block that can only go on by `way_out`.
+fn thread(func: &mut Func, ways_in: &[Edge], way_out: Edge) {
+    let block = way_out.from;
+    let span = func.span(func.terminator(block));
+    if !func.begin_rewrite("jumps threaded", span, |func| explain(func, ways_in, block)) {
+        return;
+    }
+    if ways_in.len() == func.incoming(block).len() {
+        return func.keep_only_edge(way_out);
+    }
+    let copies = Region::capture(func, &[block]).paste(func);
+    func.keep_only_edge(copies.edge(way_out));
+    ways_in.iter().for_each(|&edge| copies.enter(func, edge));
+    copies.repair_uses(func);
+}
+
+fn explain(func: &Func, ways_in: &[Edge], block: Block) -> Remark {
+    let (span, origin) =
+        (func.span(func.terminator(block)), func.span(func.terminator(ways_in[0].from)));
+    let test =
+        func.quote(span).map_or("this test".to_string(), |text| format!("the test of `{text}`"));
+    let remark = Remark::new(format!("{test} is skipped on the paths where its answer is known"));
+    Remark { notable: !span.is_from_macro(), ..remark.because(origin, "it is known after this") }
+}
