@@ -1,1 +1,53 @@
-//! Runs the system assembler.
+//! Phase 3: assembly text to an object file, by running the system's `as`.
+//!
+//! The text goes down a pipe, so it never touches the disk. What `as` has to say comes back with
+//! the name of the user's file in place of "{standard input}".
+//!
+//! ```
+//! use glass_assemble::Assembler;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let object = folder.path().join("answer.o");
+//! Assembler::new(&object).run("answer.s", b"answer: movl $42, %eax\n ret\n")?;
+//! assert!(std::fs::read(object)?.starts_with(b"\x7fELF"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod tool;
+
+pub use tool::{ToolError, ToolOutput, describe, operand, run_tool};
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+/// One run of `as`.
+#[derive(Clone, Debug)]
+pub struct Assembler<'a> {
+    /// The object file to write. If the run fails, `as` removes it.
+    pub object: &'a Path,
+    /// What the user asked to pass on, with `-Wa,` or `-Xassembler`.
+    pub options: &'a [OsString],
+}
+
+impl<'a> Assembler<'a> {
+    /// A run that writes `object`.
+    pub fn new(object: &'a Path) -> Assembler<'a> {
+        Assembler { object, options: &[] }
+    }
+
+    /// The command line.
+    pub fn command(&self) -> Command {
+        command::build(self)
+    }
+
+    /// Assembles `text`, which messages call `name`. Gives the assembler's warnings.
+    pub fn run(&self, name: &str, text: &[u8]) -> Result<String, ToolError> {
+        let rename = |messages: &str| messages.replace("{standard input}", name);
+        match run_tool(self.command(), text) {
+            Ok(output) => Ok(rename(&output.messages)),
+            Err(error) => Err(error.reworded(rename)),
+        }
+    }
+}

@@ -1,1 +1,122 @@
-//! Finds the C runtime and runs the system linker.
+//! Phase 4: objects and libraries to a program, by running the system's `ld`.
+//!
+//! `ld` knows nothing about C. Given only the user's objects, it would make a file with no entry
+//! point and no `printf`. The work here is to find the start files and libraries that a C program
+//! takes for granted (`system`), to put them in the right order (`command`), and to turn the
+//! linker's complaints back into terms of the user's files (`messages`).
+//!
+//! ```
+//! use glass_assemble::Assembler;
+//! use glass_link::{Input, Link, System};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let (object, program) = (folder.path().join("main.o"), folder.path().join("main"));
+//! Assembler::new(&object).run("main.s", b".globl main\nmain: movl $42, %eax\n ret\n")?;
+//!
+//! let link = Link { inputs: vec![Input::File(object)], ..Link::default() };
+//! link.run(&System::discover(), &program)?;
+//! assert_eq!(std::process::Command::new(program).status()?.code(), Some(42));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod command;
+mod messages;
+mod survey;
+mod system;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use glass_assemble::{ToolError, ToolOutput, run_tool};
+
+pub use survey::{IR_SECTION, StoredIr, Survey};
+pub use system::System;
+
+/// What to link, and into what.
+#[derive(Clone, Debug, Default)]
+pub struct Link {
+    /// The kind of file to make.
+    pub kind: Kind,
+    /// The user's files, libraries and options. Their order matters to `ld`.
+    pub inputs: Vec<Input>,
+    /// `-L`: where to look for libraries before the system's folders.
+    pub library_folders: Vec<PathBuf>,
+    /// `-nostartfiles`.
+    pub omit_start_files: bool,
+    /// `-nodefaultlibs`.
+    pub omit_libraries: bool,
+}
+
+/// The kinds of file that the linker makes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A program that the system may load at any address.
+    #[default]
+    PositionIndependent,
+    /// `-no-pie`: a program at a fixed address.
+    Fixed,
+    /// `-static`: a program at a fixed address that needs no shared library.
+    Static,
+    /// `-shared`: a shared library.
+    Shared,
+    /// `-r`: one object made of several.
+    Relocatable,
+}
+
+/// One item of the linker's command line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// An object, an archive, a shared library or a linker script.
+    File(PathBuf),
+    /// A temporary object, which messages should call by the name of its source.
+    Compiled {
+        /// Where it is.
+        object: PathBuf,
+        /// What it was made from.
+        source: String,
+    },
+    /// What follows `-l`.
+    Library(OsString),
+    /// An option for `ld` itself.
+    Option(OsString),
+}
+
+/// Why there is no program.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A part of the C toolchain is not installed.
+    #[error("cannot find `{file}`, which every C program needs; install {packages}")]
+    Missing {
+        /// The start file.
+        file: &'static str,
+        /// Where it comes from.
+        packages: &'static str,
+    },
+    /// An input could not be looked into.
+    #[error("cannot read `{}`: {cause}", path.display())]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: std::io::Error,
+    },
+    /// The linker refused.
+    #[error(transparent)]
+    Tool(#[from] ToolError),
+}
+
+impl Link {
+    /// The command line that writes `output`.
+    pub fn command(&self, system: &System, output: &Path) -> Result<Command, Error> {
+        command::build(self, system, output)
+    }
+
+    /// Writes `output`, and gives what the linker printed. If it fails, `ld` removes the file.
+    pub fn run(&self, system: &System, output: &Path) -> Result<ToolOutput, Error> {
+        let reword = |text: &str| messages::reword(text, self, system);
+        let printed = run_tool(self.command(system, output)?, b"");
+        let printed = printed.map_err(|error| error.reworded(reword))?;
+        Ok(ToolOutput { messages: reword(&printed.messages), ..printed })
+    }
+}

@@ -1,0 +1,84 @@
+//! Finding the C library and the C runtime on this machine.
+//!
+//! Two packages supply what a program needs. The C library brings `libc` and the start files that
+//! call `main`. The runtime, which distributions ship in gcc's folder, brings `crtbegin.o` (the
+//! handle that `atexit` needs) and `libgcc` (128-bit division, and unwinding).
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// Where Debian, Fedora and Arch keep 64-bit libraries, in that order.
+const LIBRARY_FOLDERS: [&str; 6] = [
+    "/usr/lib/x86_64-linux-gnu",
+    "/lib/x86_64-linux-gnu",
+    "/usr/lib64",
+    "/lib64",
+    "/usr/lib",
+    "/lib",
+];
+
+/// The folders that hold the system's start files and libraries.
+#[derive(Clone, Debug)]
+pub struct System {
+    /// In the order in which they are searched.
+    pub folders: Vec<PathBuf>,
+}
+
+impl System {
+    /// The folders of this machine.
+    pub fn discover() -> System {
+        let libraries = LIBRARY_FOLDERS.iter().map(PathBuf::from).filter(|it| it.is_dir());
+        let runtime = newest_runtime(Path::new("/usr/lib/gcc"));
+        System { folders: runtime.into_iter().chain(libraries).collect() }
+    }
+
+    /// The first file with this name in any of the folders.
+    pub fn find(&self, name: &str) -> Option<PathBuf> {
+        self.folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file())
+    }
+
+    pub(crate) fn start_file(&self, file: &'static str) -> Result<PathBuf, Error> {
+        let packages = if file.starts_with("crtbegin") || file.starts_with("crtend") {
+            "libgcc-N-dev (Debian) or gcc (Fedora, Arch)"
+        } else {
+            "libc6-dev (Debian), glibc-devel (Fedora) or glibc (Arch)"
+        };
+        self.find(file).ok_or(Error::Missing { file, packages })
+    }
+}
+
+/// The runtime lives in `root/TARGET/VERSION`, perhaps beside those of cross compilers.
+fn newest_runtime(root: &Path) -> Option<PathBuf> {
+    let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_ours = |target: &str| {
+        target.starts_with("x86_64") && target.contains("linux") && !target.contains("musl")
+    };
+    let version = |folder: &PathBuf| -> Vec<u32> {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        name.split('.').map_while(|part| part.parse().ok()).collect()
+    };
+    entries(root)
+        .filter(|target| is_ours(&target.file_name().to_string_lossy()))
+        .flat_map(|target| entries(&target.path()))
+        .map(|version| version.path())
+        .filter(|folder| folder.join("crtbegin.o").is_file())
+        .max_by_key(version)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_complete_runtime_for_this_machine_wins() {
+        let root = tempfile::tempdir().unwrap();
+        for folder in ["x86_64-linux-gnu/9", "x86_64-linux-gnu/12.2", "x86_64-w64-mingw32/14"] {
+            fs::create_dir_all(root.path().join(folder)).unwrap();
+            fs::write(root.path().join(folder).join("crtbegin.o"), "").unwrap();
+        }
+        fs::create_dir(root.path().join("x86_64-linux-gnu/13")).unwrap();
+        assert_eq!(newest_runtime(root.path()), Some(root.path().join("x86_64-linux-gnu/12.2")));
+    }
+}
