@@ -13,6 +13,8 @@
 //!
 //! They must not fire in a function whose name starts with `keeps_` either.
 
+mod random;
+
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,8 +34,8 @@ fn main() {
             Ok(())
         })
     };
-    let trials = files.filter(|path| path.extension() == Some("ssa".as_ref())).map(trial).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    let trials = files.filter(|path| path.extension() == Some("ssa".as_ref())).map(trial);
+    libtest_mimic::run(&Arguments::from_args(), trials.chain(random::trials()).collect()).exit();
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
