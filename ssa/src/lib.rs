@@ -37,7 +37,8 @@ mod text;
 mod verify;
 
 pub use analysis::{
-    DominatorTree, Frequencies, Frontiers, Liveness, LoopData, Loops, ReversePostorder,
+    ControlDependence, DominatorTree, Frequencies, Frontiers, Liveness, LoopData, Loops,
+    ReversePostorder,
 };
 pub use eval::eval;
 pub use func::{

@@ -5,6 +5,7 @@
 //! refreshes anything. What it gets is a snapshot that stays usable while it edits, and that knows
 //! nothing of blocks made since.
 
+mod control_dependence;
 mod dominance;
 mod dominators;
 mod frequency;
@@ -16,6 +17,7 @@ mod probability;
 
 use std::sync::{Arc, OnceLock};
 
+pub use control_dependence::ControlDependence;
 pub use dominators::DominatorTree;
 pub use frequency::Frequencies;
 pub use frontiers::Frontiers;

@@ -1,6 +1,6 @@
 //! Each analysis agrees with its definition, on random graphs that are often irreducible.
 
-use glass_ssa::{Block, Frequencies, Frontiers, Func, Liveness, Value};
+use glass_ssa::{Block, ControlDependence, Frequencies, Frontiers, Func, Liveness, Value};
 use proptest::prelude::*;
 
 use crate::module;
@@ -77,6 +77,16 @@ proptest! {
             let ends = func.predecessors(b).any(|before| dominators.dominates(a, before))
                 && !dominators.strictly_dominates(a, b);
             prop_assert_eq!(frontiers.of(a).contains(&b), ends);
+        }
+    }
+
+    #[test]
+    fn a_block_depends_on_the_branches_that_can_avoid_it(func in graphs()) {
+        let (dependence, post_dominators) = (ControlDependence::new(&func), func.post_dominators());
+        for (branch, block) in pairs(&func) {
+            let leads = func.successors(branch).iter().any(|&it| post_dominators.dominates(block, it));
+            let decides = leads && !post_dominators.strictly_dominates(block, branch);
+            prop_assert_eq!(dependence.deciders(block).contains(&branch), decides);
         }
     }
 
