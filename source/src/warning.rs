@@ -79,6 +79,14 @@ warnings! {
     ShiftCountOverflow = "shift-count-overflow", Default;
     /// The result of a `warn_unused_result` function is dropped.
     UnusedResult = "unused-result", Default;
+    /// `va_arg` asks for a type that is never passed through `...`.
+    Varargs = "varargs", Default;
+    /// A tag is first declared among a function's parameters.
+    Visibility = "visibility", Default;
+    /// An array at file scope never gets a length.
+    TentativeDefinitionArray = "tentative-definition-array", Default;
+    /// Pointers to different types are compared.
+    CompareDistinctPointerTypes = "compare-distinct-pointer-types", Constraint;
     /// A conversion loses `const` or `volatile`.
     DiscardedQualifiers = "discarded-qualifiers", Constraint;
     /// A directive is followed by stray tokens.

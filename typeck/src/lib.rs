@@ -1,4 +1,70 @@
-//! The type checker: from the syntax tree to a typed tree, the HIR.
+//! The type checker: from the syntax tree to a typed tree, the [HIR](hir).
+//!
+//! C was designed to be checked in one pass, and this is one: each name is declared before it is
+//! used, so a walk from top to bottom always knows enough. Going down it opens scopes; coming back
+//! up it works out types, and makes every conversion explicit.
+//!
+//! A good order to read it in is [`types`] and [`hir`] (what comes out), `scope`, `expression` and
+//! its `arithmetic`, `declaration` and its `declarator`, then `constant` and `initializer`.
+//!
+//! ```
+//! use glass_lexer::{Standard, tokenize};
+//! use glass_source::{Diagnostics, SourceMap};
+//!
+//! let mut sources = SourceMap::new();
+//! let file = sources.add_file("main.c", "long next(char c) { return c + 1; }");
+//! let (standard, mut diagnostics) = (Standard::default(), Diagnostics::default());
+//! let tokens = tokenize(&sources, file, standard, &mut diagnostics);
+//! let tree = glass_parser::parse(&tokens, standard, &mut diagnostics);
+//!
+//! let unit = glass_typeck::check(&tree, standard, &mut diagnostics);
+//! assert!(unit.dump(None).contains("return convert<long>(add<int>(convert<int>(load(c)), 1))"));
+//! ```
 
+mod builtin;
+mod checker;
+mod constant;
+mod declaration;
+mod expression;
+mod finish;
+mod frame;
 pub mod hir;
+mod initializer;
+mod scope;
+mod statement;
 pub mod types;
+mod warning;
+
+pub use builtin::has_builtin;
+pub use declaration::has_attribute;
+pub use initializer::RANGE_LIMIT;
+
+use glass_lexer::Standard;
+use glass_parser::ast;
+use glass_source::Diagnostics;
+
+use crate::checker::Checker;
+
+/// Checks a translation unit. If it reports errors, the result is fit only to be dropped.
+///
+/// Like the parser, it recurses once for each level of the tree, and so wants a large stack.
+pub fn check(
+    tree: &ast::TranslationUnit,
+    standard: Standard,
+    diagnostics: &mut Diagnostics,
+) -> hir::Unit {
+    let mut checker = Checker::new(standard, diagnostics);
+    let mut assembly = Vec::new();
+    for item in &tree.items {
+        match item {
+            ast::Item::Declaration(declaration) => {
+                checker.declaration(declaration, &mut Vec::new());
+            }
+            ast::Item::Function(definition) => checker.function_definition(definition),
+            ast::Item::StaticAssert(assertion) => checker.static_assertion(assertion),
+            ast::Item::Asm(text) => assembly.push(checker.text(text)),
+        }
+    }
+    checker.finish(&tree.weak_names);
+    hir::Unit { types: checker.types, globals: checker.globals, assembly }
+}

@@ -40,6 +40,17 @@ pub struct Global {
     pub definition: Option<Definition>,
 }
 
+impl Global {
+    /// The bytes of a string literal, without the last, which is zero.
+    pub fn string_bytes(&self) -> Option<&[u8]> {
+        let Some(Definition::Data(data)) = &self.definition else { return None };
+        match (self.linkage, &data.pieces[..]) {
+            (Linkage::Literal, [(0, Piece::Bytes(bytes))]) => Some(bytes.split_last()?.1),
+            _ => None,
+        }
+    }
+}
+
 /// Who can refer to a global.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Linkage {

@@ -7,18 +7,22 @@
 //! have become what they stand for. With `char c; long n;`
 //!
 //! ```text
-//! n = c + 1;      becomes      Assign(n, Convert:long(Add:int(Convert:int(Load(c)), 1)))
+//! n = c + 1;      becomes      assign(n, convert<long>(add<int>(convert<int>(load(c)), 1)))
 //! ```
 
+mod build;
 mod builtin;
+mod dump;
 mod expression;
 mod global;
 mod statement;
+mod walk;
 
 pub use builtin::*;
 pub use expression::*;
 pub use global::*;
 pub use statement::*;
+pub use walk::Node;
 
 use index_vec::{IndexVec, define_index_type};
 

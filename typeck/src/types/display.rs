@@ -22,9 +22,9 @@ impl Types {
     pub fn describe(&self, ty: Type) -> String {
         let (written, resolved) = (self.display(ty), self.spell(ty, String::new(), false));
         if written == resolved || resolved.contains("<anonymous>") {
-            format!("'{written}'")
+            format!("`{written}`")
         } else {
-            format!("'{written}' (that is, '{resolved}')")
+            format!("`{written}` (that is, `{resolved}`)")
         }
     }
 

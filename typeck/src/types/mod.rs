@@ -12,6 +12,7 @@
 //! any of its own. Structs and enums are *nominal*: each definition is a new type, known by its id.
 
 mod compatible;
+mod complexity;
 mod display;
 pub mod layout;
 mod record;
@@ -23,6 +24,7 @@ use glass_source::{Span, Symbol};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
+pub use complexity::{DEPTH_LIMIT, PART_LIMIT};
 pub use record::{BitField, Enum, Enumerator, Member, Record, RecordBody, RecordKind};
 pub use scalar::{FloatFormat, FloatKind, IntegerKind};
 
@@ -169,6 +171,7 @@ pub struct Typedef {
 #[derive(Clone, Debug)]
 pub struct Types {
     shapes: Vec<TypeKind>,
+    complexities: Vec<complexity::Complexity>,
     shape_numbers: FxHashMap<TypeKind, u32>,
     signatures: IndexVec<SignatureId, Signature>,
     /// The structs and unions.
@@ -263,6 +266,7 @@ impl Default for Types {
     fn default() -> Self {
         let mut types = Types {
             shapes: Vec::new(),
+            complexities: Vec::new(),
             shape_numbers: FxHashMap::default(),
             signatures: IndexVec::new(),
             records: IndexVec::new(),
@@ -282,10 +286,12 @@ impl Default for Types {
 impl Types {
     /// The unqualified type of the given shape.
     pub fn intern(&mut self, kind: TypeKind) -> Type {
-        let shape = *self.shape_numbers.entry(kind).or_insert_with(|| {
+        let next = self.shapes.len() as u32;
+        let shape = *self.shape_numbers.entry(kind).or_insert(next);
+        if shape == next {
+            self.complexities.push(self.measure(kind));
             self.shapes.push(kind);
-            self.shapes.len() as u32 - 1
-        });
+        }
         Type::of_shape(shape)
     }
 
@@ -297,6 +303,11 @@ impl Types {
     /// An array of `element`.
     pub fn array_of(&mut self, element: Type, length: Length) -> Type {
         if element.is_error() { Type::ERROR } else { self.intern(TypeKind::Array(element, length)) }
+    }
+
+    /// `void *`
+    pub fn void_pointer(&mut self) -> Type {
+        self.pointer_to(Type::VOID)
     }
 
     /// A function type.

@@ -1,6 +1,7 @@
 //! The types that a program defines with a tag: structs, unions and enumerations.
 
 use glass_source::{Span, Symbol};
+use rustc_hash::FxHashMap;
 
 use super::{IntegerKind, Type};
 
@@ -52,10 +53,14 @@ impl Record {
 pub struct RecordBody {
     /// In source order. Bit-fields without a name are among them, unless their width is zero.
     pub members: Vec<Member>,
+    /// For each name, the position of the member that has it, or of the anonymous one that holds it.
+    pub positions: FxHashMap<Symbol, usize>,
     /// In bytes, with trailing padding.
     pub size: u64,
     /// In bytes.
     pub align: u64,
+    /// Whether some member, at any depth, is `const`, so that the whole cannot be assigned.
+    pub has_const_member: bool,
 }
 
 /// One member of a struct or union.

@@ -1,0 +1,256 @@
+//! Builtins: what looks like a call, and is known to the compiler by name.
+//!
+//! A name is first sorted into a [`Known`] family, which also answers `__has_builtin`. Few builtins
+//! need an operation of their own. Most become a constant, a call of the library, or ordinary C.
+
+mod atomic;
+mod float;
+mod integer;
+pub mod library;
+mod locked;
+mod variadic;
+
+use glass_parser::ast::{self, Name};
+use glass_source::Span;
+
+use crate::checker::Checker;
+use crate::constant::{Constant, Reads};
+use crate::expression::{Operand, Purpose};
+use crate::hir::{Builtin, Expr, Linkage, PlaceKind};
+use crate::types::{Qualifiers, Type, TypeKind};
+
+/// The families of builtins.
+#[derive(Clone, Copy)]
+enum Known {
+    Plain(&'static str),
+    Variadic(&'static str),
+    Integer(integer::Operation),
+    Float(float::Operation),
+    Atomic(atomic::Operation),
+    Library(&'static str),
+}
+
+const PLAIN: &str = "alloca assume_aligned choose_expr classify_type constant_p \
+    dynamic_object_size expect expect_with_probability extract_return_addr frame_address \
+    object_size prefetch return_address trap unreachable";
+
+/// The builtins that take a type, and so are the parser's to recognize.
+const SYNTAX: [&str; 3] =
+    ["__builtin_offsetof", "__builtin_types_compatible_p", "__builtin_va_arg"];
+
+/// The answer to `__has_builtin`.
+pub fn has_builtin(name: &str) -> bool {
+    recognize(name).is_some() || SYNTAX.contains(&name)
+}
+
+fn recognize(name: &str) -> Option<Known> {
+    let Some(name) = name.strip_prefix("__builtin_") else {
+        return atomic::recognize(name).map(Known::Atomic);
+    };
+    let find = |list: &'static str| list.split(' ').find(|&entry| entry == name);
+    (find(PLAIN).map(Known::Plain))
+        .or_else(|| find(variadic::NAMES).map(Known::Variadic))
+        .or_else(|| integer::recognize(name).map(Known::Integer))
+        .or_else(|| float::recognize(name).map(Known::Float))
+        .or_else(|| library::recognize(name).map(Known::Library))
+}
+
+/// A call of a builtin, as written.
+#[derive(Clone, Copy)]
+struct Call<'t> {
+    name: Name,
+    arguments: &'t [ast::Expr],
+    span: Span,
+}
+
+impl Checker<'_> {
+    /// Checks `name(arguments)`, if `name` is a builtin.
+    pub fn builtin_call(
+        &mut self,
+        name: Name,
+        arguments: &[ast::Expr],
+        span: Span,
+    ) -> Option<Operand> {
+        let (call, text) = (Call { name, arguments, span }, name.symbol.as_str());
+        // No library has `alloca`: its memory is part of the caller's frame.
+        let is_alloca = text == "alloca"
+            && self
+                .linked
+                .get(&name.symbol)
+                .is_none_or(|&id| self.globals[id].definition.is_none());
+        let is_hidden =
+            matches!(self.names.find(name.symbol), Some((crate::checker::Entity::Local(_), _)));
+        let known = match recognize(if is_alloca && !is_hidden { "__builtin_alloca" } else { text })
+        {
+            Some(Known::Plain("choose_expr")) => {
+                return Some(self.choose(call).unwrap_or(Expr::error(span).into()));
+            }
+            Some(known) => known,
+            None if text.starts_with("__builtin_") && self.names.find(name.symbol).is_none() => {
+                return Some(
+                    self.invalid(name.span, format!("the builtin `{text}` is not supported"))
+                        .into(),
+                );
+            }
+            None => return None,
+        };
+        let result = self.with_prelude(|it| {
+            let result = match known {
+                Known::Plain(name) => it.plain_builtin(name, call),
+                Known::Variadic(name) => it.variadic_builtin(name, call),
+                Known::Integer(operation) => it.integer_builtin(operation, call),
+                Known::Float(operation) => it.float_builtin(operation, call),
+                Known::Atomic(operation) => it.atomic_builtin(operation, call),
+                Known::Library(name) => Some(it.library_builtin(name, call)),
+            };
+            result.map_or(Expr::error(span), |result| it.simplified(result.at(span)))
+        });
+        Some(result.into())
+    }
+
+    /// The arguments, of which there must be `N`.
+    fn written<'t, const N: usize>(&mut self, call: Call<'t>) -> Option<&'t [ast::Expr; N]> {
+        let arguments = call.arguments.try_into().ok();
+        if arguments.is_none() {
+            let (name, given) = (call.name.symbol, call.arguments.len());
+            self.error(
+                call.span,
+                format!(
+                    "`{name}` takes {N} argument{}, not {given}",
+                    if N == 1 { "" } else { "s" }
+                ),
+            );
+        }
+        arguments
+    }
+
+    /// The values of the arguments, of which there must be `N`.
+    fn values<const N: usize>(&mut self, call: Call) -> Option<[Expr; N]> {
+        let values = self.written::<N>(call)?.each_ref().map(|argument| self.value(argument));
+        values.iter().all(|value| !value.ty.is_error()).then_some(values)
+    }
+
+    /// The arguments, converted as for a function with these parameters.
+    fn converted<const N: usize>(
+        &mut self,
+        call: Call,
+        parameters: [Type; N],
+    ) -> Option<[Expr; N]> {
+        let mut number = 0;
+        Some(self.values::<N>(call)?.map(|value| {
+            number += 1;
+            self.coerce(value, parameters[number - 1], Purpose::Argument(number))
+        }))
+    }
+
+    fn plain_builtin(&mut self, name: &str, call: Call) -> Option<Expr> {
+        let target = self.types.qualified(Type::VOID, Qualifiers::CONST | Qualifiers::VOLATILE);
+        let (pointer, any_pointer) = (self.types.void_pointer(), self.types.pointer_to(target));
+        let node = |builtin, arguments: &[Expr], ty| {
+            Expr::builtin(builtin, arguments.to_vec(), ty, call.span)
+        };
+        Some(match name {
+            "alloca" => node(Builtin::Alloca, &self.converted(call, [Type::SIZE])?, pointer),
+            "trap" => node(Builtin::Trap, &self.converted(call, [])?, Type::VOID),
+            "unreachable" => node(Builtin::Unreachable, &self.converted(call, [])?, Type::VOID),
+            "frame_address" => {
+                self.own_frame(call).map(|()| node(Builtin::FrameAddress, &[], pointer))?
+            }
+            "return_address" => {
+                self.own_frame(call).map(|()| node(Builtin::ReturnAddress, &[], pointer))?
+            }
+            "prefetch" => {
+                node(Builtin::Prefetch, &self.converted(call.first(1), [any_pointer])?, Type::VOID)
+            }
+            "assume_aligned" | "extract_return_addr" => {
+                let [address] = self.converted(call.first(1), [any_pointer])?;
+                self.convert(address, pointer)
+            }
+            "expect" | "expect_with_probability" => {
+                let [value, expected] = self.converted(call.first(2), [Type::LONG; 2])?;
+                match self.known_integer(&expected) {
+                    Some(_) => Expr::builtin(
+                        Builtin::Expect,
+                        vec![value, self.folded(expected)],
+                        Type::LONG,
+                        call.span,
+                    ),
+                    None => expected.then(value),
+                }
+            }
+            "constant_p" => self
+                .values(call)
+                .map(|[it]| Expr::integer(self.is_constant(&it), Type::INT, call.span))?,
+            "classify_type" => self
+                .values(call)
+                .map(|[it]| Expr::integer(self.type_class(it.ty), Type::INT, call.span))?,
+            _ => self.object_size(call)?,
+        })
+    }
+
+    /// `__builtin_choose_expr(condition, first, second)` is one of the two, with its own type.
+    fn choose(&mut self, call: Call) -> Option<Operand> {
+        let [condition, first, second] = self.written(call)?;
+        let (condition, _) = self.integer_constant(condition, "the first argument")?;
+        let (first, second) = (self.operand(first), self.operand(second));
+        Some(if condition != 0 { first } else { second })
+    }
+
+    fn own_frame(&mut self, call: Call) -> Option<()> {
+        let [level] = self.written(call)?;
+        if self.integer_constant(level, "the number of a frame")?.0 != 0 {
+            self.error(level.span, "only frame 0, the function's own, is supported");
+        }
+        Some(())
+    }
+
+    fn is_constant(&self, value: &Expr) -> bool {
+        match self.evaluator(Reads::Constexpr).evaluate(value) {
+            Ok(Constant::Address(..)) => value
+                .addressed_global()
+                .is_some_and(|id| self.globals[id].linkage == Linkage::Literal),
+            result => result.is_ok(),
+        }
+    }
+
+    /// The numbers are those of GNU C.
+    fn type_class(&self, ty: Type) -> i32 {
+        match self.types.kind(ty) {
+            TypeKind::Integer(_) | TypeKind::Enum(_) => 1,
+            TypeKind::Pointer(_) => 5,
+            TypeKind::Float(_) => 8,
+            TypeKind::Complex(_) => 9,
+            TypeKind::Record(id)
+                if self.types.records[id].kind == crate::types::RecordKind::Struct =>
+            {
+                12
+            }
+            TypeKind::Record(_) => 13,
+            _ => 0,
+        }
+    }
+
+    /// The size of a variable that is named outright. For anything else the answer is "unknown",
+    /// which is the greatest size for kinds 0 and 1, and the least for kinds 2 and 3.
+    fn object_size(&mut self, call: Call) -> Option<Expr> {
+        let [pointer, kind] = self.written(call)?;
+        let (pointer, (kind, _)) =
+            (self.value(pointer), self.integer_constant(kind, "the kind of size")?);
+        let variable = pointer
+            .addressed_place()
+            .filter(|it| matches!(it.kind, PlaceKind::Local(_) | PlaceKind::Global(_)));
+        let size = variable.map(|it| self.types.fixed_size(it.ty)).filter(|&size| size > 0);
+        Some(Expr::integer(
+            size.unwrap_or(if kind & 2 == 0 { u64::MAX } else { 0 }),
+            Type::SIZE,
+            call.span,
+        ))
+    }
+}
+
+impl Call<'_> {
+    /// The same call without the arguments past `count`, which are only hints.
+    fn first(self, count: usize) -> Self {
+        Call { arguments: &self.arguments[..count.min(self.arguments.len())], ..self }
+    }
+}

@@ -1,0 +1,96 @@
+//! Names in expressions.
+
+use glass_lexer::Edition;
+use glass_parser::ast::Name;
+use glass_source::{Diagnostic, Warning};
+
+use super::Operand;
+use crate::builtin::library;
+use crate::checker::{Checker, Entity};
+use crate::hir::{Expr, GlobalId, Linkage, Place, PlaceKind};
+use crate::types::{Qualifiers, Signature, Type};
+
+const FUNCTION_NAMES: [&str; 3] = ["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"];
+
+impl Checker<'_> {
+    pub(super) fn name(&mut self, name: Name) -> Operand {
+        let Name { symbol, span } = name;
+        match self.names.find(symbol).map(|(entity, _)| entity) {
+            Some(Entity::Local(id)) => {
+                self.frame.usage[id].mentions += 1;
+                Place { kind: PlaceKind::Local(id), ty: self.frame.locals[id].ty, span }.into()
+            }
+            Some(Entity::Global(id)) => self.mention_global(id, name).into(),
+            Some(Entity::Enumerator(value, ty)) => Expr::integer(value, ty, span).into(),
+            Some(Entity::Typedef(_)) => {
+                self.invalid(span, format!("`{symbol}` is a type, not a value")).into()
+            }
+            Some(Entity::Unknown) => Expr::error(span).into(),
+            None if FUNCTION_NAMES.contains(&symbol.as_str()) => {
+                let function = self.frame.function.and_then(|id| self.globals[id].name);
+                let text = function.map_or(&[][..], |name| name.as_bytes()).to_vec();
+                let element = self.types.qualified(Type::CHAR, Qualifiers::CONST);
+                self.string_object(text, element, span).into()
+            }
+            None => {
+                let error = Diagnostic::error(span, format!("`{symbol}` is not declared"));
+                self.report(self.with_guess(error, name));
+                self.names.bind(symbol, (Entity::Unknown, span));
+                Expr::error(span).into()
+            }
+        }
+    }
+
+    fn mention_global(&mut self, id: GlobalId, Name { symbol, span }: Name) -> Place {
+        self.facts[id].first_use.get_or_insert(span);
+        if let Some(reason) = self.facts[id].advice.deprecation {
+            let separator = if reason == "" { "" } else { ": " };
+            let message = format!("`{symbol}` is deprecated{separator}{reason}");
+            self.warn(Warning::DeprecatedDeclarations, span, message);
+        }
+        Place { kind: PlaceKind::Global(id), ty: self.globals[id].ty, span }
+    }
+
+    /// Adds the header that declares `name`, or a name in scope that is spelled like it.
+    fn with_guess(&self, diagnostic: Diagnostic, name: Name) -> Diagnostic {
+        // A search costs a step for each name in scope, so only the first few mistakes get one.
+        let is_affordable =
+            self.diagnostics.iter().nth(glass_source::Diagnostics::ERROR_LIMIT).is_none()
+                && diagnostic.warning.is_none_or(|it| self.diagnostics.is_enabled(it));
+        match library::header_of(name.symbol.as_str()) {
+            Some(header) => diagnostic.with_note(format!("it comes from `#include <{header}>`")),
+            None if is_affordable => {
+                diagnostic.with_suggestion(name.symbol.as_str(), self.names.names())
+            }
+            None => diagnostic,
+        }
+    }
+
+    /// Before C99, calling an unknown `f` declared `int f()`. Old programs still rely on it. A
+    /// function of the library gets its real type, so that `malloc` does not lose half its result.
+    pub(super) fn declare_implicitly(&mut self, name: Name) {
+        let message = format!("the function `{}` is not declared", name.symbol);
+        if self.standard.has(Edition::C23) {
+            self.report(self.with_guess(Diagnostic::error(name.span, message), name));
+        } else if self.standard.has(Edition::C99) {
+            let warning =
+                Diagnostic::warning(Warning::ImplicitFunctionDeclaration, name.span, message);
+            self.report(self.with_guess(warning, name));
+        }
+        let id = self.linked.get(&name.symbol).copied().unwrap_or_else(|| {
+            let unknown = Signature {
+                result: Type::INT,
+                parameters: Vec::new(),
+                is_variadic: false,
+                has_prototype: false,
+            };
+            let ty = self
+                .library_type(name.symbol.as_str())
+                .unwrap_or_else(|| self.types.function(unknown));
+            let id = self.add_linked(name, ty, Linkage::External);
+            self.facts[id].is_implicit = true;
+            id
+        });
+        self.names.bind(name.symbol, (Entity::Global(id), name.span));
+    }
+}

@@ -1,0 +1,110 @@
+//! `asm` statements. Only the operands are C; the text belongs to the assembler.
+
+use glass_parser::ast;
+
+use crate::checker::Checker;
+use crate::expression::Operand;
+use crate::hir::{Asm, AsmInput, Expr, Place};
+
+impl Checker<'_> {
+    pub(super) fn asm(&mut self, asm: &ast::Asm) -> Asm {
+        let mut template = self.text(&asm.template);
+        if asm.is_extended {
+            template = self.with_operand_numbers(&template, asm);
+        }
+        let outputs: Vec<_> = asm.outputs.iter().filter_map(|it| self.asm_output(it)).collect();
+        Asm {
+            template,
+            is_extended: asm.is_extended,
+            is_volatile: asm.is_volatile || outputs.is_empty(),
+            outputs,
+            inputs: asm.inputs.iter().map(|it| self.asm_input(it, asm)).collect(),
+            clobbers: asm.clobbers.iter().map(|it| self.text(it)).collect(),
+            labels: asm.labels.iter().map(|&name| self.jump_to(name)).collect(),
+        }
+    }
+
+    fn asm_output(&mut self, operand: &ast::AsmOperand) -> Option<(String, Place)> {
+        let constraint = self.text(&operand.constraint);
+        if !constraint.contains(['=', '+']) {
+            self.error(
+                operand.constraint.span,
+                "the constraint of an output starts with `=` or `+`",
+            );
+        }
+        if !allows_only_memory(&constraint) {
+            return Some((constraint, self.modifiable(&operand.value)?));
+        }
+        Some((constraint, self.asm_memory(&operand.value)?))
+    }
+
+    fn asm_input(&mut self, operand: &ast::AsmOperand, asm: &ast::Asm) -> (String, AsmInput) {
+        let mut constraint = self.text(&operand.constraint);
+        if constraint.contains(['=', '+']) {
+            self.error(operand.constraint.span, "the constraint of an input has no `=` or `+`");
+        }
+        if let Some(number) =
+            constraint.strip_prefix('[').and_then(|it| operand_number(asm, it.strip_suffix(']')?))
+        {
+            constraint = number.to_string();
+        }
+        let span = operand.value.span;
+        if allows_only_memory(&constraint) {
+            let place = self.asm_memory(&operand.value);
+            return (
+                constraint,
+                place.map_or(AsmInput::Value(Expr::error(span)), AsmInput::Memory),
+            );
+        }
+        let value = self.value(&operand.value);
+        let value = match self.types.is_scalar(value.ty) && !self.types.is_complex(value.ty) {
+            true => self.folded(value),
+            false => self.wrong_type(
+                span,
+                "an input in a register must be a number or a pointer",
+                value.ty,
+            ),
+        };
+        (constraint, AsmInput::Value(value))
+    }
+
+    fn asm_memory(&mut self, written: &ast::Expr) -> Option<Place> {
+        match self.operand(written) {
+            Operand::Place(place) if place.bits().is_none() => return Some(place),
+            operand if operand.ty().is_error() => {}
+            _ => self.error(written.span, "an operand in memory needs an address"),
+        }
+        None
+    }
+
+    /// Replaces `%[name]` with `%2`, and `%k[name]` with `%k2`.
+    fn with_operand_numbers(&mut self, template: &str, asm: &ast::Asm) -> String {
+        let (mut result, mut rest) = (String::new(), template);
+        while let Some((before, after)) = rest.split_once('%') {
+            let modifier =
+                usize::from(after.starts_with(|it: char| it.is_ascii_alphabetic() || it == '%'));
+            result.extend([before, "%", &after[..modifier]]);
+            rest = &after[modifier..];
+            let named = rest.strip_prefix('[').filter(|_| !after.starts_with('%'));
+            if let Some((name, after_name)) = named.and_then(|it| it.split_once(']')) {
+                match operand_number(asm, name) {
+                    Some(number) => result += &number.to_string(),
+                    None => self.error(asm.template.span, format!("no operand is named `{name}`")),
+                }
+                rest = after_name;
+            }
+        }
+        result + rest
+    }
+}
+
+fn allows_only_memory(constraint: &str) -> bool {
+    constraint.contains(['m', 'o', 'V'])
+        && constraint.chars().all(|letter| "=+&moV<>,".contains(letter))
+}
+
+fn operand_number(asm: &ast::Asm, wanted: &str) -> Option<usize> {
+    let operands = asm.outputs.iter().chain(&asm.inputs).map(|operand| operand.name);
+    let mut names = operands.chain(asm.labels.iter().copied().map(Some));
+    names.position(|name| name.is_some_and(|name| name.symbol == wanted))
+}
