@@ -158,6 +158,12 @@ pub static PASSES: &[Pass] = &[
         run: Run::Module(program::constant_globals::run),
     },
     Pass {
+        name: "switch-table",
+        description: "looks up in a table what a switch would only choose",
+        gcc_names: &["tree-switch-conversion"],
+        run: Run::Module(program::switch_tables::run),
+    },
+    Pass {
         name: "global-dce",
         description: "deletes the functions and variables that nothing can reach",
         gcc_names: &[],

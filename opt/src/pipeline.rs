@@ -52,6 +52,7 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("dce", Some(O1)),
     ("global-dce", Some(O1)),
     ("constant-globals", Some(O1)),
+    ("switch-table", Some(O2)),
     // With the callees in place, take out what is repeated along paths.
     ("thread-jumps", Some(O1)),
     ("inline-sqrt", Some(O1)),

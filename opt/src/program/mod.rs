@@ -4,6 +4,7 @@ pub mod constant_globals;
 pub mod global_dce;
 mod link;
 mod references;
+pub mod switch_tables;
 
 pub use link::{DuplicateSymbol, internalize, link_modules};
 pub use references::in_contents;
