@@ -1,0 +1,243 @@
+//! The System V calling convention: where each argument and result travels.
+//!
+//! A value of up to 16 bytes is cut into *eightbytes*. One that holds only floating-point numbers
+//! goes in a vector register, and any other in a general one:
+//!
+//! ```text
+//! struct { float x, y; int n; }     | x  y | n    |     %xmm0, %rdi
+//! struct { float x; int n; }        | x  n |            %rdi
+//! struct { long a, b, c; }          too large           a copy on the stack
+//! ```
+//!
+//! A value is never divided between registers and the stack. Calls, function entries, returns and
+//! `va_arg` all ask [`classify`], so they cannot disagree. Section 3.2.3 of the ABI has the rules.
+
+use glass_ssa::{Field, Layout, Param, Shape, Signature, Type};
+use smallvec::{SmallVec, smallvec};
+
+use crate::lir::{Class, R8, R9, R10, RAX, RCX, RDI, RDX, RSI, Register, Size, xmm};
+
+/// The general registers that carry arguments, in order.
+pub(crate) const ARGUMENT_REGISTERS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
+/// How many vector registers carry arguments.
+pub(crate) const VECTOR_ARGUMENTS: usize = 8;
+/// C needs only the first two. The others serve languages whose functions have more results.
+const RESULT_REGISTERS: [Register; 8] = [RAX, RDX, RCX, RSI, RDI, R8, R9, R10];
+
+/// The part of a value that one register carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    pub offset: i32,
+    pub bytes: u64,
+    pub class: Class,
+}
+
+impl Piece {
+    /// The size of a register that holds it.
+    pub fn size(self) -> Size {
+        Size::of_register(self.class, self.bytes)
+    }
+}
+
+/// How a value would like to travel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Passing {
+    Registers(SmallVec<[Piece; 2]>),
+    /// As a result, in this many x87 registers. As an argument, in memory.
+    X87(usize),
+    Memory,
+}
+
+/// The class of one eightbyte.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Eightbyte {
+    Padding,
+    Integer,
+    Sse,
+    SseUpper,
+    X87,
+    X87Upper,
+    Memory,
+}
+
+/// Classifies an aggregate.
+pub(crate) fn classify(shape: &Shape) -> Passing {
+    match shape.fields.first() {
+        Some(field) if shape.complex && field.ty == Type::F80 => Passing::X87(2),
+        _ => classify_fields(&shape.fields, shape.layout.size),
+    }
+}
+
+/// A scalar is classified as a structure with one member would be.
+pub(crate) fn classify_scalar(ty: Type) -> Passing {
+    classify_fields(&[Field { offset: 0, ty }], ty.layout().size)
+}
+
+// ANCHOR: classify
+fn classify_fields(fields: &[Field], size: u64) -> Passing {
+    use Eightbyte::*;
+    if size > 16 || fields.iter().any(|field| field.offset % field.ty.layout().size != 0) {
+        return Passing::Memory;
+    }
+    let mut classes = [Padding; 2];
+    for field in fields {
+        let covered = classes[field.offset as usize / 8..].iter_mut();
+        covered.zip(eightbytes(field.ty)).for_each(|(class, &own)| *class = merge(*class, own));
+    }
+    let piece = |(offset, eightbyte): (i32, Eightbyte)| {
+        let class = if eightbyte == Integer { Class::Int } else { Class::Float };
+        (eightbyte != Padding).then(|| Piece {
+            offset,
+            bytes: (size - offset as u64).min(8),
+            class,
+        })
+    };
+    match classes {
+        [X87, X87Upper] => Passing::X87(1),
+        [Memory | X87, _] | [_, Memory | X87Upper] => Passing::Memory,
+        [Sse, SseUpper] => {
+            Passing::Registers(smallvec![Piece { offset: 0, bytes: 16, class: Class::Float }])
+        }
+        _ => Passing::Registers([0, 8].into_iter().zip(classes).filter_map(piece).collect()),
+    }
+}
+
+/// The class of an eightbyte that two members share.
+fn merge(a: Eightbyte, b: Eightbyte) -> Eightbyte {
+    use Eightbyte::*;
+    match (a, b) {
+        _ if a == b => a,
+        (Padding, other) | (other, Padding) => other,
+        (Memory, _) | (_, Memory) => Memory,
+        (Integer, _) | (_, Integer) => Integer,
+        (X87 | X87Upper, _) | (_, X87 | X87Upper) => Memory,
+        _ => Sse,
+    }
+}
+// ANCHOR_END: classify
+
+fn eightbytes(ty: Type) -> &'static [Eightbyte] {
+    use Eightbyte::*;
+    match ty {
+        Type::I128 => &[Integer, Integer],
+        Type::F32 | Type::F64 => &[Sse],
+        Type::F80 => &[X87, X87Upper],
+        _ if ty.is_vector() => &[Sse, SseUpper],
+        _ => &[Integer],
+    }
+}
+
+/// Where a value does travel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Registers(SmallVec<[(Piece, Register); 2]>),
+    /// On the x87 stack, which only results are. The first number is on top.
+    X87(usize),
+    /// This far above the stack pointer at the call, which only arguments are.
+    Stack(i32),
+}
+
+/// The places of everything that crosses one call.
+#[derive(Clone, Debug)]
+pub(crate) struct Convention {
+    /// One for each parameter. The address of a result that comes back in registers takes none.
+    pub params: Vec<Place>,
+    /// One for each scalar result, or one for the aggregate.
+    pub results: SmallVec<[Place; 1]>,
+    /// Whether the callee writes the result through a hidden pointer, and returns that pointer.
+    pub returns_in_memory: bool,
+    /// The arguments on the stack.
+    pub stack: Layout,
+    /// The registers that the arguments use.
+    pub used: Supply,
+}
+
+/// Hands out registers in order.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Supply {
+    pub general: usize,
+    pub vector: usize,
+}
+
+impl Supply {
+    /// A register for every piece, or else none at all.
+    fn take(&mut self, pieces: &[Piece], general: &[Register]) -> Option<Place> {
+        let mut next = *self;
+        let placed = pieces.iter().map(|&piece| {
+            let register = if piece.class == Class::Int {
+                next.general += 1;
+                *general.get(next.general - 1)?
+            } else {
+                next.vector += 1;
+                (next.vector <= VECTOR_ARGUMENTS).then(|| xmm(next.vector - 1))?
+            };
+            Some((piece, register))
+        });
+        let place = Place::Registers(placed.collect::<Option<_>>()?);
+        *self = next;
+        Some(place)
+    }
+}
+
+impl Convention {
+    /// Places everything, or says what is too much.
+    pub fn new(signature: &Signature) -> Result<Convention, &'static str> {
+        let aggregate = aggregate_result(signature).map(classify);
+        let mut convention = Convention {
+            params: Vec::with_capacity(signature.params.len()),
+            results: SmallVec::new(),
+            returns_in_memory: aggregate == Some(Passing::Memory),
+            stack: Layout::new(0, 16),
+            used: Supply::default(),
+        };
+        for param in &signature.params {
+            convention.add_param(param)?;
+        }
+        let mut supply = Supply::default();
+        for passing in
+            aggregate.into_iter().chain(signature.results.iter().map(|&ty| classify_scalar(ty)))
+        {
+            let place = match passing {
+                Passing::Registers(pieces) => supply.take(&pieces, &RESULT_REGISTERS),
+                Passing::X87(count) => (signature.results.len() <= 1).then_some(Place::X87(count)),
+                Passing::Memory => {
+                    supply.take(&[Piece { offset: 0, bytes: 8, class: Class::Int }], &[RAX])
+                }
+            };
+            convention.results.push(place.ok_or("these results do not fit in registers")?);
+        }
+        Ok(convention)
+    }
+
+    fn add_param(&mut self, param: &Param) -> Result<(), &'static str> {
+        let (passing, layout) = match param {
+            Param::Copy(shape) => (classify(shape), shape.layout),
+            Param::Result(shape) if !self.returns_in_memory => {
+                (Passing::Registers(SmallVec::new()), shape.layout)
+            }
+            _ => (classify_scalar(param.ty()), param.ty().layout()),
+        };
+        if let Passing::Registers(pieces) = passing
+            && let Some(place) = self.used.take(&pieces, &ARGUMENT_REGISTERS)
+        {
+            self.params.push(place);
+            return Ok(());
+        }
+        let offset = self.stack.size.next_multiple_of(layout.align.bytes());
+        self.stack.size = offset + layout.size.next_multiple_of(8);
+        self.stack.align = self.stack.align.max(layout.align);
+        if self.stack.size > crate::frame::LIMIT {
+            return Err("these arguments take more than 1 GiB of stack");
+        }
+        self.params.push(Place::Stack(offset as i32));
+        Ok(())
+    }
+}
+
+/// The shape of the result, if it is an aggregate.
+pub(crate) fn aggregate_result(signature: &Signature) -> Option<&Shape> {
+    match signature.params.first() {
+        Some(Param::Result(shape)) => Some(shape),
+        _ => None,
+    }
+}

@@ -1,0 +1,88 @@
+//! Assembly text for GNU `as`: functions, variables, and the directives that tie them together.
+
+mod data;
+mod dump;
+mod function;
+mod inst;
+mod section;
+mod text;
+mod unwind;
+
+use glass_source::{Diagnostic, Symbol};
+use glass_ssa::{Global, GlobalKind, Linkage, Module};
+use rustc_hash::FxHashSet;
+
+pub(crate) use function::emit_function;
+pub(crate) use text::Text;
+
+use crate::Options;
+
+/// The text of one function.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    /// Its directives and instructions.
+    pub text: String,
+    /// The labels that the text defines.
+    pub(crate) labels: Vec<Symbol>,
+}
+
+/// The whole assembly file, from the functions' texts and the rest of the module.
+pub fn emit_module(
+    module: &Module,
+    functions: Vec<Assembly>,
+    options: &Options,
+) -> Result<String, Box<Diagnostic>> {
+    let mut text = Text(String::with_capacity(functions.iter().map(|it| it.text.len()).sum()));
+    if !options.source_name.is_empty() {
+        text.directive(".file").string(options.source_name.as_bytes()).end_line();
+    }
+    for assembly in &module.assembly {
+        text.put(assembly).end_line();
+    }
+    let mut placed_labels = FxHashSet::default();
+    for function in functions {
+        text.put(&function.text);
+        placed_labels.extend(function.labels);
+    }
+    for (&name, global) in &module.globals {
+        check_name(name, global)?;
+        match &global.kind {
+            _ if !global.is_defined() || global.linkage == Linkage::InlineOnly => {
+                section::declare(&mut text, name, global)
+            }
+            GlobalKind::Function(function) => {
+                register_hook(&mut text, ".init_array", name, function.constructor);
+                register_hook(&mut text, ".fini_array", name, function.destructor);
+            }
+            GlobalKind::Variable(variable) => {
+                data::emit_variable(&mut text, name, global, variable, options)
+            }
+            GlobalKind::Label(_) if placed_labels.contains(&name) => {}
+            &GlobalKind::Alias(target) | &GlobalKind::Label(target) => {
+                section::declare(&mut text, name, global);
+                text.directive(".set").symbol(name).put(", ").symbol(target).end_line();
+            }
+        }
+    }
+    // Without this, the linker would assume that the program runs code on its stack.
+    text.put("\t.section .note.GNU-stack,\"\",@progbits\n");
+    Ok(text.0)
+}
+
+/// Quotes keep any name whole, except one that ends the line.
+fn check_name(name: Symbol, global: &Global) -> Result<(), Box<Diagnostic>> {
+    if name.as_str().is_empty() || name.as_str().contains(['\n', '\0']) {
+        let message = format!("the assembler cannot take {:?} as a symbol's name", name.as_str());
+        return Err(Diagnostic::error(global.span, message).into());
+    }
+    Ok(())
+}
+
+/// Lists a function among those that run before or after `main`. The linker sorts the sections by
+/// the priorities in their names.
+fn register_hook(text: &mut Text, array: &str, name: Symbol, priority: Option<u16>) {
+    let Some(priority) = priority else { return };
+    let suffix = if priority == u16::MAX { String::new() } else { format!(".{priority:05}") };
+    text.directive(".section").put(array).put(&suffix).put(",\"aw\"\n\t.balign 8\n");
+    text.directive(".quad").symbol(name).end_line();
+}

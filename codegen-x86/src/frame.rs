@@ -1,0 +1,201 @@
+//! The stack frame: its layout, and the code that builds it and takes it down.
+//!
+//! ```text
+//!   | stack arguments from the caller |
+//!   +---------------------------------+  <- the canonical frame address, a multiple of 16
+//!   | return address                  |
+//!   | the caller's %rbp               |  <- %rbp, if there is a frame pointer
+//!   | callee-saved registers          |
+//!   | variables and spilled registers |
+//!   | what `alloca` has taken         |
+//!   | stack arguments for callees     |
+//!   +---------------------------------+  <- %rsp
+//!   | the red zone, 128 bytes         |
+//! ```
+//!
+//! Only now is it known which registers need saving and how many were spilled. Signal handlers
+//! leave the red zone alone, so a function that calls nothing can use it without moving `%rsp`.
+//!
+//! Each step of the prologue is followed by a note for unwinders, such as a debugger's backtrace,
+//! which must find the caller's frame from any instruction.
+
+use glass_source::{Diagnostic, Span};
+use index_vec::IndexVec;
+
+use crate::lir::*;
+
+/// The most bytes that a frame may have.
+pub(crate) const LIMIT: u64 = 1 << 30;
+/// `%rsp` is a multiple of this at every call.
+pub(crate) const STACK_ALIGN: u64 = 16;
+const RED_ZONE: u64 = 128;
+
+/// Distances are in bytes, downward from the canonical frame address.
+struct Frame {
+    has_pointer: bool,
+    /// The registers that the prologue pushes, in order.
+    saved: Vec<Register>,
+    /// To the start of each slot that is in use.
+    depths: IndexVec<SlotId, Option<i32>>,
+    /// To the last of the pushed registers.
+    pushed: i32,
+    /// To `%rsp`, after the prologue.
+    size: i32,
+    outgoing_bytes: i32,
+}
+
+/// Lays out the frame, gives every address in it a base register, and adds the prologue and epilogues.
+pub(crate) fn build(code: &mut Function, span: Span) -> Result<(), Box<Diagnostic>> {
+    let too_large = || Diagnostic::error(span, "this function needs more than 1 GiB of stack");
+    let frame = Frame::new(code).ok_or_else(too_large)?;
+    code.homes.retain_mut(|home| frame.resolve(&mut home.address).is_some());
+    for &id in &code.order {
+        let insts = &mut code.blocks[id].insts;
+        for operand in insts.iter_mut().flat_map(|inst| &mut inst.operands) {
+            if let Operand::Mem(address) = operand {
+                frame.resolve(address);
+            }
+        }
+        let end = insts.len() - 1;
+        if matches!(insts[end].opcode, Opcode::Ret | Opcode::TailCall) {
+            let origin = Origin { value: None, ..insts[end].origin };
+            insts.splice(end..end, frame.epilogue(origin, code.moves_stack_pointer));
+        }
+    }
+    let entry = code.entry();
+    code.blocks[entry].insts.splice(..0, frame.prologue(Origin { span, value: None }));
+    Ok(())
+}
+
+impl Frame {
+    fn new(code: &Function) -> Option<Frame> {
+        let (mut written, mut is_leaf) = (RegisterSet::EMPTY, !code.moves_stack_pointer);
+        let mut slots = Vec::new();
+        let mut depths: IndexVec<SlotId, Option<i32>> = code.slots.iter().map(|_| None).collect();
+        for inst in code.insts() {
+            written |= inst.physical_registers().1;
+            is_leaf &= inst.properties().effect != Effect::Calls && inst.opcode != Opcode::Asm;
+            for address in inst.operands.iter().filter_map(Operand::address) {
+                if let Anchor::Slot(slot) = address.anchor
+                    && depths[slot].replace(0).is_none()
+                {
+                    slots.push(slot);
+                }
+            }
+        }
+        let has_pointer = code.has_frame_pointer;
+        let saved: Vec<Register> =
+            has_pointer.then_some(RBP).into_iter().chain((written & CALLEE_SAVED).iter()).collect();
+        let pushed = 8 + 8 * saved.len() as u64;
+
+        // Small things go nearest the base register, where an offset takes one byte rather than four.
+        slots.sort_unstable_by_key(|&slot| (code.slots[slot].size, slot));
+        if !has_pointer {
+            slots.reverse();
+        }
+        let mut depth = pushed;
+        for slot in slots {
+            let layout = code.slots[slot];
+            depth = (depth + layout.size.max(1)).next_multiple_of(layout.align.bytes());
+            depths[slot] = Some(depth as i32);
+        }
+        let size = match is_leaf {
+            true => depth.saturating_sub(RED_ZONE).next_multiple_of(8).max(pushed),
+            false => (depth + code.outgoing_bytes).next_multiple_of(STACK_ALIGN),
+        };
+        let (pushed, outgoing_bytes) = (pushed as i32, code.outgoing_bytes as i32);
+        (size <= LIMIT).then_some(Frame {
+            has_pointer,
+            saved,
+            depths,
+            pushed,
+            size: size as i32,
+            outgoing_bytes,
+        })
+    }
+
+    /// Turns an anchor in the frame into a register and an offset, unless it is an unused slot.
+    fn resolve(&self, address: &mut Address) -> Option<()> {
+        let (base, top) = if self.has_pointer { (RBP, 16) } else { (RSP, self.size) };
+        let (base, offset) = match address.anchor {
+            Anchor::Slot(slot) => (base, top - self.depths[slot]?),
+            Anchor::Incoming => (base, top),
+            Anchor::Outgoing => (RSP, 0),
+            Anchor::AboveOutgoing => (RSP, self.outgoing_bytes),
+            _ => return Some(()),
+        };
+        *address = Address {
+            anchor: Anchor::None,
+            base: Some(Reg::Physical(base)),
+            ..address.plus(offset)
+        };
+        Some(())
+    }
+
+    fn prologue(&self, origin: Origin) -> Vec<Inst> {
+        let mut code = Sequence { insts: Vec::new(), origin };
+        for (&register, depth) in self.saved.iter().zip((16..).step_by(8)) {
+            code.add(Opcode::Push, &[register.into()]);
+            if !self.has_pointer || register == RBP {
+                code.note(Unwind::FrameOffset(depth));
+            }
+            code.note(Unwind::Saved(register, -depth));
+            if self.has_pointer && register == RBP {
+                code.add(Opcode::Mov, &[RBP.into(), RSP.into()]);
+                code.note(Unwind::FrameAddress(RBP, depth));
+            }
+        }
+        self.move_stack(&mut code, Opcode::Sub, self.size);
+        code.insts
+    }
+
+    fn epilogue(&self, origin: Origin, is_stack_moved: bool) -> Vec<Inst> {
+        let mut code = Sequence { insts: Vec::new(), origin };
+        if self.has_pointer && self.saved.len() == 1 {
+            code.add(Opcode::Leave, &[]);
+            code.note(Unwind::FrameAddress(RSP, 8));
+            return code.insts;
+        }
+        match is_stack_moved {
+            true => code.add(
+                Opcode::Lea,
+                &[RSP.into(), Address::at(Reg::Physical(RBP)).plus(16 - self.pushed).into()],
+            ),
+            false => self.move_stack(&mut code, Opcode::Add, self.pushed),
+        }
+        for (position, &register) in self.saved.iter().enumerate().rev() {
+            code.add(Opcode::Pop, &[register.into()]);
+            match self.has_pointer {
+                false => code.note(Unwind::FrameOffset(8 + 8 * position as i32)),
+                true if register == RBP => code.note(Unwind::FrameAddress(RSP, 8)),
+                true => {}
+            }
+        }
+        code.insts
+    }
+
+    /// Moves `%rsp` across the variables, to end up at `depth`.
+    fn move_stack(&self, code: &mut Sequence, opcode: Opcode, depth: i32) {
+        if self.size > self.pushed {
+            code.add(opcode, &[RSP.into(), RSP.into(), i64::from(self.size - self.pushed).into()]);
+            if !self.has_pointer {
+                code.note(Unwind::FrameOffset(depth));
+            }
+        }
+    }
+}
+
+struct Sequence {
+    insts: Vec<Inst>,
+    origin: Origin,
+}
+
+impl Sequence {
+    fn add(&mut self, opcode: Opcode, operands: &[Operand]) {
+        self.insts.push(Inst::new(opcode, Size::Quad, operands, self.origin));
+    }
+
+    fn note(&mut self, news: Unwind) {
+        self.add(Opcode::Unwind, &[Operand::Unwind(news)]);
+    }
+}

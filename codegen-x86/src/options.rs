@@ -1,0 +1,55 @@
+//! What the command line can ask of the back end.
+
+use crate::{Allocator, PASSES, Pass};
+
+/// How to generate code.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Whether to spend time and padding on speed: to estimate frequencies, keep constants out of
+    /// loops and align functions.
+    pub optimize: bool,
+    /// The machine passes to run. Their order is always that of [`PASSES`].
+    pub passes: Vec<&'static Pass>,
+    /// Which register allocator to use.
+    pub allocator: Allocator,
+    /// Where the code may be loaded, and who may replace its symbols.
+    pub relocation: Relocation,
+    /// Whether each function gets a section of its own.
+    pub function_sections: bool,
+    /// Whether each variable does.
+    pub data_sections: bool,
+    /// Whether every function keeps `%rbp` pointing at its frame.
+    pub frame_pointer: bool,
+    /// The name of the source file, for the linker to use in its messages. It may be empty.
+    pub source_name: String,
+    /// Whether to check each register allocation.
+    pub verify: bool,
+}
+
+impl Options {
+    /// The defaults of `-O0` to `-O3`.
+    pub fn at_level(level: u8) -> Options {
+        Options {
+            optimize: level > 0,
+            passes: PASSES.iter().filter(|pass| pass.runs_at(level)).collect(),
+            allocator: Allocator::default(),
+            relocation: Relocation::Executable,
+            function_sections: false,
+            data_sections: false,
+            frame_pointer: level == 0,
+            source_name: String::new(),
+            verify: false,
+        }
+    }
+}
+
+/// What the code will be linked into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relocation {
+    /// An executable at a fixed, low address: `-fno-pie`.
+    Static,
+    /// An executable that can be loaded anywhere: `-fPIE`.
+    Executable,
+    /// Perhaps a shared library, whose public symbols another file may replace: `-fPIC`.
+    Shared,
+}

@@ -1,0 +1,94 @@
+//! The order of the back end's steps, and how someone can watch them.
+
+use glass_source::Diagnostic;
+use glass_ssa::{Entry, Func, Globals, Linkage, Module};
+use rayon::prelude::*;
+
+use crate::lir::Function;
+use crate::passes::Phase;
+use crate::{Assembly, Assignment, Options, PASSES, allocate, emit, frame, select};
+
+/// Watches one function go through the back end. `()` is the observer that does nothing.
+pub trait Observer {
+    /// A step is about to run: `select`, `regalloc`, `frame`, `emit` or a machine pass.
+    fn before(&mut self, _name: &'static str) {}
+
+    /// It has run.
+    fn after(&mut self, _step: Step<'_>) {}
+}
+
+impl Observer for () {}
+
+/// What one step did.
+pub struct Step<'a> {
+    /// Which step it was.
+    pub name: &'static str,
+    /// The code as it left it.
+    pub code: &'a Function,
+    /// Its decisions, if the SSA function was recording.
+    pub entries: Vec<Entry>,
+    /// After `regalloc`, where each virtual register went.
+    pub assignment: Option<&'a Assignment>,
+}
+
+/// Compiles every function, in parallel, and gives the whole assembly file.
+pub fn compile_module(module: &Module, options: &Options) -> Result<String, Box<Diagnostic>> {
+    let is_emitted = |func: &Func| module.globals[&func.name].linkage != Linkage::InlineOnly;
+    let funcs = module.funcs.par_iter().enumerate().filter(|(_, func)| is_emitted(func));
+    let results: Vec<_> = funcs
+        .map(|(number, func)| compile_function(func, number, &module.globals, options, &mut ()))
+        .collect();
+    emit::emit_module(module, results.into_iter().collect::<Result<_, _>>()?, options)
+}
+
+/// Compiles one function. Each function of a file needs a different `number`, for its labels.
+pub fn compile_function(
+    func: &Func,
+    number: usize,
+    globals: &Globals,
+    options: &Options,
+    observer: &mut dyn Observer,
+) -> Result<Assembly, Box<Diagnostic>> {
+    // ANCHOR: pipeline
+    observer.before("select");
+    let mut code = select::select(func, number, globals, options)?;
+    report(observer, "select", &mut code, None);
+    run_passes(Phase::Virtual, &mut code, options, observer);
+
+    observer.before("regalloc");
+    let assignment = allocate::allocate(&mut code, options);
+    report(observer, "regalloc", &mut code, Some(&assignment));
+    run_passes(Phase::Allocated, &mut code, options, observer);
+
+    observer.before("frame");
+    frame::build(&mut code, func.span)?;
+    report(observer, "frame", &mut code, None);
+    run_passes(Phase::Framed, &mut code, options, observer);
+
+    observer.before("emit");
+    let text = emit::emit_function(&code, number, &globals[&func.name], options);
+    report(observer, "emit", &mut code, None);
+    // ANCHOR_END: pipeline
+    Ok(Assembly { text, labels: code.labels.iter().map(|&(name, _)| name).collect() })
+}
+
+fn run_passes(phase: Phase, code: &mut Function, options: &Options, observer: &mut dyn Observer) {
+    for pass in PASSES.iter().filter(|pass| options.passes.contains(pass)) {
+        for (_, run) in pass.runs.iter().filter(|(when, _)| *when == phase) {
+            observer.before(pass.name);
+            code.log.begin_pass(pass.name);
+            run(code);
+            report(observer, pass.name, code, None);
+        }
+    }
+}
+
+fn report(
+    observer: &mut dyn Observer,
+    name: &'static str,
+    code: &mut Function,
+    assignment: Option<&Assignment>,
+) {
+    let entries = code.log.take();
+    observer.after(Step { name, code, entries, assignment });
+}

@@ -1,0 +1,393 @@
+//! Inline assembly.
+//!
+//! The text is the assembler's business. Ours is the *constraints*, which say where each operand
+//! must be: `r` in any register, `a` in `%rax`, `m` in memory, `0` wherever operand 0 is. They become
+//! demands on the register allocator, and the printer fills in the names that it chose.
+
+use glass_source::Symbol;
+use glass_ssa::{AsmOperand, InlineAsm, Type, Value};
+
+use super::{Parts, Selected, Selector, size_of};
+use crate::lir::{
+    Binding, Class, Condition, Fragment, Opcode, Operand, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP,
+    Reg, Register, RegisterSet, Size, Style, class_of, register_named,
+};
+
+/// Where a constraint wants a value that is not a constant.
+#[derive(Clone, Copy)]
+enum Wish {
+    Any(Class),
+    Exactly(Register),
+    SameAs(usize),
+    Flag(Condition),
+    Memory,
+}
+
+/// An `asm` under construction. Its first operand is the text, and the program's follow in order.
+struct Statement {
+    operands: Vec<Operand>,
+    sizes: Vec<Size>,
+    /// The registers that operands and clobbers have asked for by name.
+    named: RegisterSet,
+}
+
+impl Selector<'_> {
+    pub fn select_asm(&mut self, value: Value, asm: &InlineAsm) -> Selected<()> {
+        let mut statement =
+            Statement { operands: vec![0.into()], sizes: Vec::new(), named: RegisterSet::EMPTY };
+        let mut args = self.func.args(value).iter().copied();
+        let mut next_arg = || args.next().expect("an input has an argument");
+        let mut outputs = Vec::new();
+        for operand in &asm.operands {
+            let (operand, ty) = match operand {
+                AsmOperand::Memory(_) => (self.address(next_arg()).into(), Type::Ptr),
+                AsmOperand::Output(constraint, ty) => {
+                    let wish = self.wish(constraint, *ty, &mut statement)?;
+                    let operand = self.asm_output(wish, constraint, *ty)?;
+                    outputs.push((wish, operand, *ty));
+                    (operand, *ty)
+                }
+                AsmOperand::Input(constraint) => {
+                    let arg = next_arg();
+                    (
+                        self.in_place(|this| this.asm_input(constraint, arg, &mut statement))?,
+                        self.func.ty(arg),
+                    )
+                }
+            };
+            statement.operands.push(operand);
+            statement.sizes.push(size_of(ty));
+        }
+        self.add_clobbers(&asm.clobbers, &mut statement)?;
+        self.check_registers(&statement)?;
+        statement.operands[0] = Operand::Template(self.template(&asm.template, &statement)?.into());
+        self.emit(Opcode::Asm, Size::Quad, &statement.operands);
+
+        let results: Vec<Parts> = outputs
+            .into_iter()
+            .map(|output| Parts::from_slice(&[self.asm_result(output)]))
+            .collect();
+        self.define_extracts(value, &results);
+        Ok(())
+    }
+
+    fn wish(&self, constraint: &str, ty: Type, statement: &mut Statement) -> Selected<Wish> {
+        let letters = constraint.trim_start_matches(['=', '+', '&', '%']);
+        let letters = letters.split(',').next().unwrap_or(letters);
+        let free = |register: &Register| !statement.named.contains(*register);
+        let by_letter = |letter| match letter {
+            'r' | 'q' | 'g' | 'l' | 'p' => Some(Wish::Any(Class::Int)),
+            'x' | 'v' => Some(Wish::Any(Class::Float)),
+            'X' => Some(Wish::Any(size_of(ty).class())),
+            'Q' | 'R' => [RBX, RDX, RCX, RAX].into_iter().find(free).map(Wish::Exactly),
+            _ => "abcdSD"
+                .find(letter)
+                .map(|index| Wish::Exactly([RAX, RBX, RCX, RDX, RSI, RDI][index])),
+        };
+        let wish = if let Some(suffix) = letters.strip_prefix("@cc") {
+            Condition::with_suffix(suffix).map(Wish::Flag)
+        } else if let Some(name) = letters.strip_prefix('{') {
+            register_named(name.trim_end_matches('}')).map(Wish::Exactly)
+        } else {
+            let in_memory = letters.contains(['m', 'o']).then_some(Wish::Memory);
+            letters
+                .parse()
+                .ok()
+                .map(Wish::SameAs)
+                .or_else(|| letters.chars().find_map(by_letter))
+                .or(in_memory)
+        };
+        match wish {
+            _ if matches!(ty, Type::I128 | Type::F80) => {
+                self.error("an `asm` operand this wide must be in memory")
+            }
+            Some(Wish::Any(Class::Int)) if ty.is_vector() => {
+                self.error("a vector does not fit a general register")
+            }
+            Some(wish) => {
+                if let Wish::Exactly(register) = wish {
+                    statement.named.insert(register);
+                }
+                Ok(wish)
+            }
+            None if letters.contains(IMMEDIATES) => {
+                self.error(format!("the `asm` constraint \"{constraint}\" needs a constant"))
+            }
+            None => self.error(format!("the `asm` constraint \"{constraint}\" is not supported")),
+        }
+    }
+
+    fn asm_output(&mut self, wish: Wish, constraint: &str, ty: Type) -> Selected<Operand> {
+        let is_early = constraint.contains('&');
+        Ok(match wish {
+            Wish::Any(class) => {
+                let binding = if is_early { Binding::Early } else { Binding::Write };
+                Operand::Bound(self.fresh(size_in(class, ty)), binding)
+            }
+            Wish::Exactly(register) => {
+                let reg = self.fresh(size_in(class_of(register), ty));
+                if is_early {
+                    Operand::Bound(reg, Binding::EarlyIn(register))
+                } else {
+                    Operand::Output(reg, register)
+                }
+            }
+            Wish::Flag(_) => 0.into(),
+            Wish::SameAs(_) | Wish::Memory => {
+                return self.error(format!("\"{constraint}\" cannot constrain an output"));
+            }
+        })
+    }
+
+    fn asm_result(&mut self, (wish, operand, ty): (Wish, Operand, Type)) -> Reg {
+        match (wish, operand.reg()) {
+            (Wish::Flag(condition), _) => {
+                let truth = self.truth_value(condition);
+                self.unary(Opcode::Movzb, Size::Long, truth)
+            }
+            (_, reg) => {
+                self.moved_to(size_of(ty).class(), reg.expect("an output has a register"), ty)
+            }
+        }
+    }
+
+    fn asm_input(
+        &mut self,
+        constraint: &str,
+        value: Value,
+        statement: &mut Statement,
+    ) -> Selected<Operand> {
+        let (func, ty) = (self.func, self.func.ty(value));
+        if constraint.contains(IMMEDIATES) && !constraint.contains('{') {
+            let needs_no_register = !constraint.contains(['r', 'g', 'q']);
+            if let Some(number) =
+                func.as_int(value).filter(|_| needs_no_register || self.immediate(value).is_some())
+            {
+                return Ok(Operand::Imm(number as i64));
+            }
+            if let Some(name) = func.as_global(value).filter(|_| needs_no_register) {
+                return Ok(Operand::Callee(name, crate::lir::Reference::Absolute));
+            }
+        }
+        let (wish, reg) = (self.wish(constraint, ty, statement)?, self.reg(value));
+        Ok(match wish {
+            Wish::Any(class) => Operand::Bound(self.moved_to(class, reg, ty), Binding::Read),
+            Wish::Exactly(register) => {
+                Operand::Input(self.moved_to(class_of(register), reg, ty), register)
+            }
+            Wish::SameAs(number) => self.tie(number, reg, ty, statement)?,
+            Wish::Memory => {
+                let room = self.new_slot(ty.layout());
+                self.store(size_of(ty), room, reg);
+                room.into()
+            }
+            Wish::Flag(_) => {
+                return self.error(format!("\"{constraint}\" cannot constrain an input"));
+            }
+        })
+    }
+
+    /// An input that starts in an output's register.
+    fn tie(
+        &mut self,
+        number: usize,
+        mut input: Reg,
+        ty: Type,
+        statement: &mut Statement,
+    ) -> Selected<Operand> {
+        let position = statement.operands.len() as u8;
+        let Some(output) = statement
+            .operands
+            .get_mut(number.saturating_add(1))
+            .filter(|output| output.is_result())
+        else {
+            return self
+                .error(format!("operand {number} of this `asm` is not an output in a register"));
+        };
+        let reg = output.reg().expect("a result has a register");
+        input = self.moved_to(self.class(reg), input, ty);
+        if let Operand::Bound(_, Binding::Early | Binding::EarlyIn(_)) = output {
+            // No other input may share the register, even if it has the same value.
+            input = self.unary(Opcode::Mov, size_in(self.class(reg), ty), input);
+        }
+        if let Operand::Output(_, register) | Operand::Bound(_, Binding::EarlyIn(register)) =
+            *output
+        {
+            *output = Operand::Output(reg, register);
+            return Ok(Operand::Input(input, register));
+        }
+        *output = Operand::Bound(reg, Binding::Over(position));
+        Ok(Operand::Bound(input, Binding::Read))
+    }
+
+    fn class(&self, reg: Reg) -> Class {
+        self.code.virtuals[super::builder::vreg(reg)].class()
+    }
+
+    fn moved_to(&mut self, class: Class, reg: Reg, ty: Type) -> Reg {
+        match self.class(reg) == class {
+            true => reg,
+            false => self.compute(
+                size_in(class, ty),
+                Opcode::MovBits,
+                size_in(Class::Int, ty),
+                &[reg.into()],
+            ),
+        }
+    }
+
+    /// A clobbered register can hold no operand, so it is an early result that nobody uses.
+    fn add_clobbers(&mut self, clobbers: &[String], statement: &mut Statement) -> Selected<()> {
+        let mut seen = RegisterSet::of(&[RSP]);
+        for name in clobbers.iter().map(|name| name.trim_start_matches('%')) {
+            let is_untracked = ["memory", "cc", "flags", "fpsr", "dirflag"].contains(&name)
+                || ["st", "mm", "ymm"].iter().any(|prefix| name.starts_with(prefix));
+            match register_named(&name.replace("ymm", "xmm")) {
+                Some(register) if seen.contains(register) => {}
+                Some(register) if statement.named.contains(register) => {
+                    return self.error(format!(
+                        "this `asm` both clobbers `{name}` and has an operand there"
+                    ));
+                }
+                Some(register) => {
+                    seen.insert(register);
+                    let scratch = self.fresh(size_in(class_of(register), Type::I64));
+                    statement.operands.push(Operand::Bound(scratch, Binding::EarlyIn(register)));
+                }
+                None if is_untracked => {}
+                None => {
+                    return self
+                        .error(format!("this `asm` clobbers `{name}`, which is not a register"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a statement whose demands the allocator could not meet.
+    fn check_registers(&self, statement: &Statement) -> Selected<()> {
+        let mut reserved =
+            RegisterSet::of(if self.code.has_frame_pointer { &[RSP, RBP] } else { &[RSP] });
+        let mut free = [16 - reserved.len() as i32, 16];
+        let (mut read, mut written, mut early) = (reserved, reserved, RegisterSet::EMPTY);
+        for operand in &statement.operands {
+            let (register, clashes) = match *operand {
+                Operand::Input(_, register) => (register, claim(&mut read, register) | early),
+                Operand::Output(_, register) | Operand::Bound(_, Binding::EarlyIn(register)) => {
+                    if matches!(operand, Operand::Bound(..)) {
+                        early.insert(register);
+                    }
+                    (register, claim(&mut written, register))
+                }
+                Operand::Bound(_, Binding::Over(_)) => continue,
+                Operand::Bound(reg, _) => {
+                    free[self.class(reg) as usize] -= 1;
+                    continue;
+                }
+                _ => {
+                    free[0] -= operand
+                        .address()
+                        .map_or(0, |it| it.base.iter().chain(&it.index).count() as i32);
+                    continue;
+                }
+            };
+            if clashes.contains(register) {
+                let name = crate::lir::register_name(register, Size::Quad);
+                return self.error(format!("this `asm` needs {name}, which is already in use"));
+            }
+            free[class_of(register) as usize] -= i32::from(!reserved.contains(register));
+            reserved.insert(register);
+        }
+        if free.iter().any(|&left| left < 0) {
+            self.error("this `asm` needs more registers than there are")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Cuts the text at its references to operands. Of `{this|that}`, AT&T syntax is the first.
+    fn template(&self, mut text: &str, statement: &Statement) -> Selected<Vec<Fragment>> {
+        let literal = |text: &str| Fragment::Text(Symbol::intern(text));
+        let (mut fragments, mut in_braces) = (Vec::new(), false);
+        while let Some(start) =
+            text.find(|c| c == '%' || c == '{' || (in_braces && matches!(c, '|' | '}')))
+        {
+            fragments.push(literal(&text[..start]));
+            let rest = &text[start + 1..];
+            text = match (&text[start..=start], rest.chars().next()) {
+                ("%", Some('%' | '{' | '|' | '}')) => {
+                    fragments.push(literal(&rest[..1]));
+                    &rest[1..]
+                }
+                ("%", Some('=')) => {
+                    fragments.push(literal(&format!(
+                        "{}{:07}",
+                        self.number + 1,
+                        self.root.index()
+                    )));
+                    &rest[1..]
+                }
+                ("%", _) => self.reference(rest, statement, &mut fragments)?,
+                (mark, _) => {
+                    in_braces = mark == "{";
+                    if mark == "|" {
+                        rest.split_once('}').map_or("", |(_, after)| after)
+                    } else {
+                        rest
+                    }
+                }
+            };
+        }
+        fragments.push(literal(text));
+        Ok(fragments)
+    }
+
+    /// Reads what follows a `%`, such as `k1`, and gives the text after it.
+    fn reference<'t>(
+        &self,
+        text: &'t str,
+        statement: &Statement,
+        fragments: &mut Vec<Fragment>,
+    ) -> Selected<&'t str> {
+        let modifier = text.chars().next().filter(char::is_ascii_alphabetic);
+        let digits = &text[usize::from(modifier.is_some())..];
+        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = digits[..digits.len() - rest.len()].parse::<usize>().ok();
+        let Some(number) = number.filter(|&number| number < statement.sizes.len()) else {
+            return self
+                .error("a `%` in this `asm` names no operand; a register is written `%%rax`");
+        };
+        let style = match modifier {
+            None => Style::Sized(statement.sizes[number]),
+            Some('b') => Style::Sized(Size::Byte),
+            Some('w') => Style::Sized(Size::Word),
+            Some('k') => Style::Sized(Size::Long),
+            Some('q' | 'x') => Style::Sized(Size::Quad),
+            Some('h') => Style::HighByte,
+            Some('c' | 'P' | 'p') => Style::Bare,
+            Some('a') => Style::Pointee,
+            Some('z') => Style::Suffix(statement.sizes[number]),
+            Some(other) => {
+                return self
+                    .error(format!("the `asm` operand modifier `%{other}` is not supported"));
+            }
+        };
+        fragments.push(Fragment::Operand(number + 1, style));
+        Ok(rest)
+    }
+}
+
+/// The constraint letters that accept a constant.
+const IMMEDIATES: [char; 12] = ['i', 'n', 'g', 'X', 'I', 'J', 'K', 'L', 'M', 'N', 'e', 'Z'];
+
+/// The size of a register of some class that holds the bits of a `ty`.
+fn size_in(class: Class, ty: Type) -> Size {
+    Size::of_register(class, ty.bytes())
+}
+
+/// Adds a register to a set, and gives the set as it was.
+fn claim(set: &mut RegisterSet, register: Register) -> RegisterSet {
+    let before = *set;
+    set.insert(register);
+    before
+}

@@ -1,0 +1,147 @@
+//! `float` and `double`, in the low lane of a vector register.
+//!
+//! Arithmetic maps one to one. The sign is a bit, to be flipped or cleared with a mask. The gap in
+//! the instruction set is unsigned 64-bit integers, which must go by way of signed ones.
+
+use glass_ssa::{BinaryOp, Conversion, Extension, Op, Type, UnaryOp, Value};
+use smallvec::smallvec;
+
+use super::{Parts, Selector, part_sizes, register_size, size_of};
+use crate::lir::{Condition, Opcode, Reg, Size};
+
+impl Selector<'_> {
+    pub fn select_float(&mut self, value: Value) -> Reg {
+        let (func, ty) = (self.func, self.func.ty(value));
+        let first = func.arg(value, 0);
+        match func.op(value) {
+            Op::Unary(op) => self.float_unary(op, ty, first),
+            Op::Binary(op) => self.float_binary(op, ty, first, func.arg(value, 1)),
+            Op::Convert(Conversion::FloatToFloat) => {
+                let opcode = if ty == Type::F64 { Opcode::Cvtss2sd } else { Opcode::Cvtsd2ss };
+                let source = self.reg(first);
+                self.unary(opcode, size_of(ty), source)
+            }
+            Op::Convert(Conversion::SignedToFloat) => {
+                let size = register_size(func.ty(first));
+                let integer = self.extended(first, Extension::Sign, size);
+                self.signed_to_float(integer, size, size_of(ty))
+            }
+            Op::Convert(Conversion::UnsignedToFloat) => self.unsigned_to_float(first, size_of(ty)),
+            Op::Convert(Conversion::FloatToUnsigned) if ty == Type::I64 => {
+                self.float_to_unsigned(first)
+            }
+            op => {
+                let is_signed = op == Op::Convert(Conversion::FloatToSigned);
+                let source = self.reg(first);
+                let size = if is_signed { register_size(ty) } else { Size::Quad };
+                self.float_to_signed(source, func.ty(first), size)
+            }
+        }
+    }
+
+    /// This serves vectors too.
+    pub fn float_binary(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value) -> Reg {
+        let opcode = match op {
+            BinaryOp::FAdd => Opcode::Fadd,
+            BinaryOp::FSub => Opcode::Fsub,
+            BinaryOp::FMul => Opcode::Fmul,
+            _ => Opcode::Fdiv,
+        };
+        let (left, right) =
+            if op.is_commutative() { self.commuted(left, right) } else { (left, right) };
+        let (left, right) = (self.reg(left), self.reg_or_memory(right, size_of(ty)));
+        self.binary(opcode, arithmetic_size(ty), left, right)
+    }
+
+    /// So does this.
+    pub fn float_unary(&mut self, op: UnaryOp, ty: Type, operand: Value) -> Reg {
+        let operand = self.reg(operand);
+        let lane_bits = ty.lane().bits();
+        let signs =
+            (1..=128 / lane_bits).fold(0, |signs, lane| signs | 1 << (lane * lane_bits - 1));
+        let (opcode, mask) = match op {
+            UnaryOp::FNeg => (Opcode::Fxor, signs),
+            UnaryOp::FAbs => (Opcode::Fand, !signs),
+            _ => return self.unary(Opcode::Fsqrt, arithmetic_size(ty), operand),
+        };
+        let mask = self.pooled(mask, 16);
+        self.compute(size_of(ty), opcode, Size::Floats, &[operand.into(), mask.into()])
+    }
+
+    /// The conversion writes only the low lane. Starting from zero spares it a wait for the others.
+    fn signed_to_float(&mut self, integer: Reg, from: Size, to: Size) -> Reg {
+        let opcode = if to == Size::Float { Opcode::Cvtsi2ss } else { Opcode::Cvtsi2sd };
+        let zero = self.in_place(|this| this.constant(to, 0));
+        self.compute(to, opcode, from, &[zero.into(), integer.into()])
+    }
+
+    /// A number that looks negative is halved, converted and doubled. Its lowest bit is kept in the
+    /// half, so that the rounding comes out the same.
+    fn unsigned_to_float(&mut self, value: Value, to: Size) -> Reg {
+        let integer = self.extended(value, Extension::Zero, Size::Quad);
+        let direct = self.signed_to_float(integer, Size::Quad, to);
+        if self.func.ty(value) != Type::I64 {
+            return direct;
+        }
+        let (large, done) = (self.new_block(0.01), self.new_block(1.0));
+        let result = self.add_parameters(done, [to].into_iter())[0];
+        self.emit(Opcode::Cmp, Size::Quad, &[integer.into(), 0.into()]);
+        self.branch(Condition::Less, self.edge_to(large, &[]), self.edge_to(done, &[direct]));
+
+        self.label(large);
+        let half = self.binary(Opcode::Shr, Size::Quad, integer, 1);
+        let lowest = self.binary(Opcode::And, Size::Quad, integer, 1);
+        let half = self.binary(Opcode::Or, Size::Quad, half, lowest);
+        let half = self.signed_to_float(half, Size::Quad, to);
+        let doubled = self.binary(Opcode::Fadd, to, half, half);
+        self.jump_from(large, done, &[doubled]);
+        self.label(done);
+        result
+    }
+
+    fn float_to_signed(&mut self, source: Reg, from: Type, to: Size) -> Reg {
+        self.unary(
+            if from == Type::F32 { Opcode::Cvttss2si } else { Opcode::Cvttsd2si },
+            to,
+            source,
+        )
+    }
+
+    fn float_to_unsigned(&mut self, value: Value) -> Reg {
+        let (source, ty) = (self.reg(value), self.func.ty(value));
+        let bits =
+            if ty == Type::F32 { 2f32.powi(63).to_bits().into() } else { 2f64.powi(63).to_bits() };
+        let limit = self.pooled(bits.into(), size_of(ty).bytes());
+        let reduced = self.binary(Opcode::Fsub, size_of(ty), source, limit);
+        let [direct, reduced] =
+            [source, reduced].map(|it| self.float_to_signed(it, ty, Size::Quad));
+        self.join_unsigned(direct, reduced)
+    }
+
+    /// The unsigned conversion of `x`, from the signed ones of `x` and of `x - 2^63`. If the first
+    /// overflowed it is exactly `2^63`, and the second has the other bits.
+    pub fn join_unsigned(&mut self, direct: Reg, reduced: Reg) -> Reg {
+        let overflowed = self.binary(Opcode::Sar, Size::Quad, direct, 63);
+        let rest = self.binary(Opcode::And, Size::Quad, reduced, overflowed);
+        self.binary(Opcode::Or, Size::Quad, direct, rest)
+    }
+
+    pub fn select_bitcast(&mut self, value: Value, to: Type) -> Parts {
+        let (from, parts) = (self.func.ty(value), self.parts(value));
+        let (source, result) = (size_of(from), size_of(to));
+        if source.class() == result.class() {
+            return parts;
+        }
+        if to.bits() == 128 {
+            let room = self.scratch();
+            self.store_parts(room, &parts, part_sizes(from));
+            return self.load_parts(room, part_sizes(to));
+        }
+        smallvec![self.compute(result, Opcode::MovBits, source.min(result), &[parts[0].into()])]
+    }
+}
+
+/// The size that names a type's floating-point instructions.
+fn arithmetic_size(ty: Type) -> Size {
+    if ty == Type::F64x2 { Size::Doubles } else { size_of(ty) }
+}

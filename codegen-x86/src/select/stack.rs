@@ -1,0 +1,125 @@
+//! The objects in the frame, and the operations on the stack itself.
+//!
+//! The stack is aligned to 16 bytes. An object that asks for more gets a slot with room to spare,
+//! and its address is rounded up when the function starts.
+
+use glass_source::Diagnostic;
+use glass_ssa::{Align, Layout, Op, Value};
+use smallvec::smallvec;
+
+use super::{Parts, Selected, Selector};
+use crate::abi::Convention;
+use crate::frame::{LIMIT, STACK_ALIGN};
+use crate::lir::{Address, Anchor, Home, Opcode, Operand, RBP, RSP, Reg, Size};
+
+impl Selector<'_> {
+    /// Gives the function's objects their slots, and decides whether it needs a frame pointer.
+    pub fn plan_frame(&mut self) -> Selected<()> {
+        let func = self.func;
+        self.code.has_frame_pointer = self.options.frame_pointer;
+        for value in func.all_instructions() {
+            match func.op(value) {
+                Op::Slot(layout) if layout.size > LIMIT => {
+                    let message = "this needs more than 1 GiB of stack";
+                    return Err(Diagnostic::error(func.span(value).or(func.span), message).into());
+                }
+                Op::Slot(layout) => self.plan_slot(value, layout),
+                Op::Alloca(_) | Op::StackRestore => self.code.moves_stack_pointer = true,
+                Op::Call(signature) if signature.params.iter().any(is_over_aligned) => {
+                    self.code.moves_stack_pointer = true
+                }
+                Op::FrameAddress => self.code.has_frame_pointer = true,
+                _ => {}
+            }
+        }
+        self.code.has_frame_pointer |= self.code.moves_stack_pointer;
+        self.plan_parameters();
+        Ok(())
+    }
+
+    fn plan_slot(&mut self, value: Value, layout: Layout) {
+        let address = self.new_slot(padded(layout));
+        self.code.homes.push(Home { value, address, align: layout.align });
+        if layout.align.bytes() <= STACK_ALIGN {
+            self.homes.insert(value, address);
+        }
+    }
+
+    pub fn select_slot(&mut self, value: Value, layout: Layout) -> Parts {
+        if self.homes.contains_key(&value) {
+            return Parts::new();
+        }
+        let home = self.code.homes.iter().find(|home| home.value == value);
+        smallvec![self.rounded_up(home.expect("every slot was planned").address, layout.align)]
+    }
+
+    /// The first address from this one on that has the alignment.
+    pub fn rounded_up(&mut self, address: Address, align: Align) -> Reg {
+        let beyond = self.unary(Opcode::Lea, Size::Quad, address.plus(align.bytes() as i32 - 1));
+        self.binary(Opcode::And, Size::Quad, beyond, -(align.bytes() as i64))
+    }
+
+    /// The room for stack arguments stays at the top of the stack, so the new object lies above it.
+    pub fn select_alloca(&mut self, bytes: Value, align: Align) -> Reg {
+        let spare = padded(Layout { size: 0, align }).size;
+        let wanted = Address::at(self.reg(bytes)).plus(spare as i32);
+        let rounded = self.rounded_up(wanted, Align::new(STACK_ALIGN));
+        self.adjust_stack(Opcode::Sub, rounded.into());
+        let start = above_stack_pointer(Anchor::AboveOutgoing);
+        if spare == 0 {
+            self.unary(Opcode::Lea, Size::Quad, start)
+        } else {
+            self.rounded_up(start, align)
+        }
+    }
+
+    fn adjust_stack(&mut self, opcode: Opcode, amount: Operand) {
+        self.emit(opcode, Size::Quad, &[RSP.into(), RSP.into(), amount]);
+    }
+
+    /// Makes room for a call's stack arguments. If that moves `%rsp`, gives its old value.
+    pub fn reserve_outgoing(&mut self, convention: &Convention) -> Option<Reg> {
+        let Layout { size, align } = convention.stack;
+        if align.bytes() == STACK_ALIGN {
+            self.code.outgoing_bytes =
+                self.code.outgoing_bytes.max(size.next_multiple_of(STACK_ALIGN));
+            return None;
+        }
+        let saved = self.unary(Opcode::Mov, Size::Quad, RSP);
+        self.adjust_stack(Opcode::Sub, Operand::Imm(size as i64));
+        self.adjust_stack(Opcode::And, Operand::Imm(-(align.bytes() as i64)));
+        Some(saved)
+    }
+
+    pub fn select_stack_restore(&mut self, mark: Value) {
+        let mark = self.reg(mark);
+        self.restore_stack(mark);
+    }
+
+    pub fn restore_stack(&mut self, mark: Reg) {
+        self.emit(Opcode::Mov, Size::Quad, &[RSP.into(), mark.into()]);
+    }
+
+    pub fn select_frame_query(&mut self, value: Value) -> Reg {
+        match self.func.op(value) {
+            Op::StackSave => self.unary(Opcode::Mov, Size::Quad, RSP),
+            Op::FrameAddress => self.unary(Opcode::Mov, Size::Quad, RBP),
+            _ => self.load(Size::Quad, Address::of(Anchor::Incoming).plus(-8)),
+        }
+    }
+}
+
+/// An address that moves with the stack pointer.
+pub(super) fn above_stack_pointer(anchor: Anchor) -> Address {
+    Address { anchor, ..Address::at(Reg::Physical(RSP)) }
+}
+
+/// Room in the frame that is sure to contain an object with this layout.
+fn padded(layout: Layout) -> Layout {
+    let align = layout.align.bytes();
+    Layout::new(layout.size + align.saturating_sub(STACK_ALIGN), align.min(STACK_ALIGN))
+}
+
+fn is_over_aligned(param: &glass_ssa::Param) -> bool {
+    matches!(param, glass_ssa::Param::Copy(shape) if shape.layout.align.bytes() > STACK_ALIGN)
+}
