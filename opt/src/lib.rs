@@ -26,6 +26,7 @@
 
 mod call_graph;
 mod calls;
+mod loops;
 mod manager;
 mod memory;
 mod passes;

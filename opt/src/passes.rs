@@ -5,7 +5,7 @@ use std::fmt;
 use glass_source::closest_spelling;
 use glass_ssa::{Func, Module};
 
-use crate::{Context, ModuleContext, calls, memory, program, scalar};
+use crate::{Context, ModuleContext, calls, loops, memory, program, scalar};
 
 /// One transformation.
 #[derive(Debug)]
@@ -170,6 +170,60 @@ pub static PASSES: &[Pass] = &[
         run: Run::Module(program::global_dce::run),
     },
     // Loops.
+    Pass {
+        name: "rotate",
+        description: "moves a loop's test from its top to its bottom",
+        gcc_names: &["tree-ch"],
+        run: Run::Function(loops::rotate::run),
+    },
+    Pass {
+        name: "licm",
+        description: "moves invariant code out of loops, and keeps memory in registers during them",
+        gcc_names: &["tree-loop-im", "move-loop-invariants"],
+        run: Run::Function(loops::licm::run),
+    },
+    Pass {
+        name: "unswitch",
+        description: "tests an invariant condition once, with a copy of the loop for each answer",
+        gcc_names: &["unswitch-loops"],
+        run: Run::Function(loops::unswitch::run),
+    },
+    Pass {
+        name: "bce",
+        description: "deletes the bounds checks that cannot fail",
+        gcc_names: &[],
+        run: Run::Function(loops::bce::run),
+    },
+    Pass {
+        name: "indvars",
+        description: "widens counters, reduces their multiples to additions and computes final values",
+        gcc_names: &["ivopts", "tree-scev-cprop"],
+        run: Run::Function(loops::indvars::run),
+    },
+    Pass {
+        name: "adce",
+        description: "deletes the branches and finite loops that nothing with an effect depends on",
+        gcc_names: &[],
+        run: Run::Function(loops::adce::run),
+    },
+    Pass {
+        name: "full-unroll",
+        description: "writes out the iterations of short loops",
+        gcc_names: &["peel-loops"],
+        run: Run::Function(loops::unroll::run_full),
+    },
+    Pass {
+        name: "vectorize",
+        description: "does several iterations of a loop with each instruction",
+        gcc_names: &["tree-vectorize", "tree-loop-vectorize"],
+        run: Run::Function(loops::vectorize::run),
+    },
+    Pass {
+        name: "unroll",
+        description: "does several iterations of a loop for each test",
+        gcc_names: &["unroll-loops", "unroll-all-loops"],
+        run: Run::Function(loops::unroll::run),
+    },
 ];
 
 impl Pass {

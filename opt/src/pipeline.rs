@@ -58,9 +58,17 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("inline-sqrt", Some(O1)),
     ("reassociate", Some(O2)),
     ("hoist", Some(O2)),
-    // Loops.
-
-    // Clean up, and shape the code for the back end.
+    // Take work out of loops, and get rid of those that can go altogether.
+    ("rotate", Some(O1)),
+    ("fold", Some(O1)),
+    ("simplify-cfg", Some(O1)),
+    ("licm", Some(O1)),
+    ("bce", Some(O1)),
+    ("unswitch", Some(O3)),
+    ("indvars", Some(O2)),
+    ("adce", Some(O2)),
+    ("full-unroll", Some(O2)),
+    // Clean up after that.
     ("fold", Some(O1)),
     ("sroa", Some(O2)),
     ("mem2reg", Some(O2)),
@@ -70,7 +78,16 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("simplify-cfg", Some(O1)),
     ("dce", Some(O1)),
     ("if-convert", Some(O1)),
+    // Make the most of the loops that are left.
+    ("licm", Some(O2)),
+    ("indvars", Some(O1)),
+    ("adce", Some(O1)),
+    ("vectorize", Some(O2)),
+    ("unroll", Some(O3)),
+    // Clean up, and shape the code for the back end.
     ("fold", Some(O1)),
+    ("cse", Some(O2)),
+    ("simplify-cfg", Some(O1)),
     ("sink", Some(O2)),
     ("dce", Some(O1)),
     ("tail-call", Some(O2)),
@@ -180,8 +197,13 @@ mod tests {
 
     /// Any order is correct, but not any order is good: every run of the first pass must be
     /// followed by a run of the second, for the reason given.
-    const FOLLOWED_BY: &[(&str, &str, &str)] =
-        &[("mem2reg", "dce", "the values of variables that are never read are left behind")];
+    const FOLLOWED_BY: &[(&str, &str, &str)] = &[
+        ("mem2reg", "dce", "the values of variables that are never read are left behind"),
+        ("rotate", "licm", "only a rotated loop is sure to run its body"),
+        ("indvars", "adce", "a loop whose final values are known has no more use"),
+        ("full-unroll", "sroa", "an array whose indexes are now constants can be split"),
+        ("vectorize", "simplify-cfg", "the blocks around the new loop are often empty"),
+    ];
 
     fn names(pipeline: &Pipeline) -> Vec<&str> {
         pipeline.steps().iter().map(|step| step.pass.name).collect()

@@ -30,5 +30,6 @@ pub use clobber::Clobbers;
 pub use constants::{Constant, read_constant};
 pub use culprit::describe_culprit;
 pub use dump::memory_ssa_dump;
+pub use footprint::{Footprint, Reach};
 pub use library::LibraryFunction;
 pub use origin::Origin;

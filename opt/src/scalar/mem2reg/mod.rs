@@ -22,7 +22,14 @@ use crate::Context;
 
 /// Promotes every slot that is only loaded and stored.
 pub fn run(func: &mut Func, _: &Context) {
-    let variables = find_variables(func);
+    let is_slot = |&value: &Value| matches!(func.op(value), Op::Slot(_));
+    let slots: Vec<Value> = func.instructions(func.entry()).filter(is_slot).collect();
+    promote_slots(func, &slots);
+}
+
+/// The same, for just these slots.
+pub fn promote_slots(func: &mut Func, slots: &[Value]) {
+    let variables = find_variables(func, slots);
     if variables.is_empty() {
         return;
     }
@@ -47,11 +54,9 @@ struct Variable {
     accesses: Vec<Value>,
 }
 
-fn find_variables(func: &mut Func) -> Vec<Variable> {
-    let is_slot = |&value: &Value| matches!(func.op(value), Op::Slot(_));
-    let slots: Vec<Value> = func.instructions(func.entry()).filter(is_slot).collect();
+fn find_variables(func: &mut Func, slots: &[Value]) -> Vec<Variable> {
     let mut variables = Vec::new();
-    for slot in slots {
+    for &slot in slots {
         match promoted_type(func, slot) {
             Ok(ty) => variables.push(Variable { slot, ty, accesses: Vec::new() }),
             Err(culprit) => explain_refusal(func, slot, culprit),

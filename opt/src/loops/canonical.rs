@@ -1,0 +1,46 @@
+//! The canonical form of a loop: it is entered only from its *preheader*, a block that leads
+//! nowhere else.
+//!
+//! ```text
+//!   a     b              a     b
+//!    \   / \              \   / \
+//!    header  …    =>    preheader  …
+//!                           |
+//!                         header
+//! ```
+//!
+//! Code at the end of the preheader runs once, and only if the loop does. It also leaves each phi of
+//! the header with a single first value. `simplify-cfg` removes the preheaders that stay empty.
+
+use glass_ssa::{Func, Remark};
+
+use super::shape::{Shape, loop_span};
+
+/// Puts every loop in canonical form, and lists them. A loop comes before the one around it, and
+/// before any that leads to it.
+pub fn canonical_loops(func: &mut Func) -> Vec<Shape> {
+    insert_preheaders(func);
+    func.loops().inner_first().filter_map(|id| Shape::of(func, id)).collect()
+}
+
+/// The same, for the loops that hold no others. No two of these share a block.
+pub fn innermost_loops(func: &mut Func) -> Vec<Shape> {
+    insert_preheaders(func);
+    let loops = func.loops();
+    let innermost = loops.inner_first().filter(|&id| loops[id].children.is_empty());
+    innermost.filter_map(|id| Shape::of(func, id)).collect()
+}
+
+// ANCHOR: insert_preheaders
+fn insert_preheaders(func: &mut Func) {
+    let loops = func.loops();
+    let lacking = loops.inner_first().filter(|&id| loops.preheader(func, id).is_none());
+    let lacking: Vec<_> =
+        lacking.map(|id| (loop_span(func, id), loops.entries(func, id))).collect();
+    for (span, entries) in lacking {
+        let explain = |_: &Func| Remark::routine("the loop needs a block that runs just before it");
+        func.begin_required_rewrite("preheaders inserted", span, explain);
+        func.gather_edges(&entries, Some("preheader".into()));
+    }
+}
+// ANCHOR_END: insert_preheaders

@@ -1,0 +1,151 @@
+//! Scalar evolution: a value as a function of the iteration number.
+//!
+//! ```text
+//! i = phi [0] [i + 1]           starts at 0, with step 1
+//! p = a + 4*i                   starts at a, with step 4
+//! sum = phi [0] [sum + i]       starts at 0, with step 0, which grows by 1
+//! ```
+//!
+//! These are the *chains of recurrences* of Bachmann, Wang and Zima, cut off at the second order.
+//! The work has two halves. [`algebra`] writes a value as a sum of atoms, with no thought of loops.
+//! Then each atom is either fixed during the loop, or a phi of its header. The step of a phi is its
+//! next value less itself, and the evolution of a sum is the sum of the evolutions.
+
+mod algebra;
+mod formula;
+mod trip_count;
+
+use glass_ssa::{BinaryOp, Func, Type, Value};
+
+use super::ranges::{Number, Ranges, Reading, is_countable};
+use super::shape::Shape;
+use algebra::Algebra;
+use formula::Atom;
+pub use formula::Formula;
+pub use trip_count::{TripCount, is_finite};
+
+/// How a value changes from iteration to iteration. No formula here changes during the loop.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evolution {
+    /// The value on the first iteration.
+    pub start: Formula,
+    /// What the first iteration adds to it.
+    pub step: Formula,
+    /// What each iteration adds to the step. If that is zero, the evolution is *affine*.
+    pub growth: Formula,
+}
+
+impl Evolution {
+    /// A value that does not change.
+    fn fixed(start: Formula) -> Evolution {
+        let zero = Formula::constant(start.ty, 0);
+        Evolution { start, step: zero.clone(), growth: zero }
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.step.is_zero() && self.growth.is_zero()
+    }
+
+    fn plus(&self, other: &Evolution) -> Evolution {
+        let (start, step) = (self.start.plus(&other.start), self.step.plus(&other.step));
+        Evolution { start, step, growth: self.growth.plus(&other.growth) }
+    }
+
+    fn times(&self, factor: &Formula) -> Evolution {
+        let (start, step) = (self.start.times(factor), self.step.times(factor));
+        Evolution { start, step, growth: self.growth.times(factor) }
+    }
+
+    // ANCHOR: after
+    /// The value after `n` iterations: `start + step*n + growth*n*(n - 1)/2`.
+    pub fn after(&self, n: &Formula) -> Formula {
+        let ty = self.start.ty;
+        // The product wraps, so it cannot be halved. Halve whichever factor is even instead.
+        let odd = n.plus_constant(-1).apply(BinaryOp::Or, &Formula::constant(n.ty, 1));
+        let pairs = n.divided_by(2).resized(ty).times(&odd.resized(ty));
+        self.start.plus(&self.step.times(&n.resized(ty))).plus(&self.growth.times(&pairs))
+    }
+    // ANCHOR_END: after
+}
+
+/// The evolutions of values in one loop. It borrows the function, so a pass asks all of its
+/// questions about a loop before it changes anything.
+pub struct Evolutions<'a> {
+    func: &'a Func,
+    shape: &'a Shape,
+    algebra: Algebra<'a>,
+}
+
+impl<'a> Evolutions<'a> {
+    pub fn new(func: &'a Func, ranges: &'a Ranges, shape: &'a Shape) -> Evolutions<'a> {
+        Evolutions { func, shape, algebra: Algebra::new(func, ranges) }
+    }
+
+    /// The evolution of a value.
+    pub fn of(&mut self, value: Value) -> Option<Evolution> {
+        self.up_to_order(value, 2)
+    }
+
+    /// The same, if it changes by a fixed step or not at all.
+    pub fn affine(&mut self, value: Value) -> Option<Evolution> {
+        self.up_to_order(value, 1)
+    }
+
+    /// The same for a narrow integer once it is extended to 64 bits, which needs it not to wrap.
+    pub fn widened(&mut self, number: Number) -> Option<Evolution> {
+        let formula = self.algebra.formula_at(number, Type::I64);
+        self.of_formula(&formula, 1)
+    }
+
+    fn up_to_order(&mut self, value: Value, order: u32) -> Option<Evolution> {
+        let formula = is_countable(self.func.ty(value)).then(|| self.algebra.formula(value))?;
+        self.of_formula(&formula, order)
+    }
+
+    // ANCHOR: evolution
+    fn of_formula(&mut self, formula: &Formula, order: u32) -> Option<Evolution> {
+        let ty = formula.ty;
+        let mut sum = Evolution::fixed(Formula::constant(ty, formula.constant.into()));
+        if let Some(value) = formula.base {
+            sum =
+                sum.plus(&self.of_number(Number { value, reading: Reading::Signed }, ty, order)?);
+        }
+        for (atom, factor) in &formula.terms {
+            let factor = Formula::constant(ty, (*factor).into());
+            sum = sum.plus(&self.of_atom(atom, ty, order)?.times(&factor));
+        }
+        Some(sum)
+    }
+
+    /// Each phi uses up an order, which also ends the search when a phi's step depends on itself.
+    fn of_number(&mut self, number: Number, ty: Type, order: u32) -> Option<Evolution> {
+        let (func, shape) = (self.func, self.shape);
+        let mut formula = |value| self.algebra.formula_at(Number { value, ..number }, ty);
+        if !shape.defines(func, number.value) {
+            return Some(Evolution::fixed(formula(number.value)));
+        }
+        if order == 0 || !shape.carries(func, number.value) {
+            return None;
+        }
+        let start = formula(shape.first_value(func, number.value));
+        let change = formula(shape.next_value(func, number.value)?).minus(&formula(number.value));
+        let change = self.of_formula(&change, order - 1)?;
+        Some(Evolution { start, step: change.start, growth: change.step })
+    }
+    // ANCHOR_END: evolution
+
+    fn of_atom(&mut self, atom: &Atom, ty: Type, order: u32) -> Option<Evolution> {
+        match atom {
+            // The distance between two pointers is no step: it is not derived from either.
+            Atom::Number(number) if self.func.ty(number.value) == Type::Ptr => None,
+            Atom::Number(number) => self.of_number(*number, ty, order),
+            Atom::Binary(BinaryOp::Mul, factors) => {
+                let left = self.of_formula(&factors[0], order)?;
+                let right = self.of_formula(&factors[1], order)?;
+                let (fixed, other) = if left.is_fixed() { (left, right) } else { (right, left) };
+                fixed.is_fixed().then(|| other.times(&fixed.start))
+            }
+            _ => None,
+        }
+    }
+}

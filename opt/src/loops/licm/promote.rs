@@ -1,0 +1,202 @@
+//! Promotion: keeping a location in a register while a loop runs.
+//!
+//! ```text
+//!                                   temporary = counter;
+//! while (flag) counter++;    =>     while (flag) temporary++;
+//!                                   counter = temporary;
+//! ```
+//!
+//! The loop gets a private copy, which is filled in the preheader and written back at each exit.
+//! `mem2reg` then turns the copy into SSA values. A loop with no exit never writes it back: that is
+//! how the store in `while (1) counter++;` vanishes.
+//!
+//! Nothing else in the loop may touch the location. Nor may we store where the program would not
+//! have, for the memory may be read-only or another thread's.
+
+use glass_ssa::{Access, Edge, Func, Globals, Op, Position, Remark, Type, Value};
+use rustc_hash::FxHashSet;
+
+use super::effects::LoopEffects;
+use crate::loops::shape::Shape;
+use crate::memory::{Aliases, Location, Origin, describe_culprit};
+use crate::scalar::mem2reg;
+
+/// How many locations of one loop are tried. Each is compared with all of the loop's accesses.
+const MOST_CANDIDATES: usize = 16;
+
+/// Each exit gets a store for each location, so more exits than this cost too much code.
+const MOST_EXITS: usize = 8;
+
+/// A location that the loop stores to, and whose address it does not change.
+struct Candidate {
+    store: Value,
+    location: Location,
+    ty: Type,
+}
+
+/// Why a location must stay in memory.
+enum Obstacle {
+    MayTouch(Value),
+    MayNotStore,
+}
+
+/// Promotes in outer loops first, so that a location stays in its register for as long as it can.
+pub fn run(func: &mut Func, globals: &Globals, aliases: &Aliases, loops: &[Shape]) {
+    let (mut copies, mut done) = (Vec::new(), FxHashSet::default());
+    for shape in loops.iter().rev().filter(|shape| shape.exits.len() <= MOST_EXITS) {
+        let touches =
+            |&value: &Value| func.op(value).may_read_memory() || func.op(value).may_write_memory();
+        let all: Vec<Value> = shape.instructions(func).filter(touches).collect();
+        let candidates = candidates(func, aliases, shape, &all, &done);
+        if candidates.is_empty() {
+            continue;
+        }
+        let effects = LoopEffects::new(func, globals, aliases, shape);
+        for candidate in candidates {
+            let others = all.iter().copied().filter(|value| !done.contains(value));
+            let span = func.span(candidate.store);
+            match accesses(func, aliases, shape, &effects, &candidate, others) {
+                Ok(accesses) => {
+                    let explain = |func: &Func| explain(func, shape, &candidate);
+                    if func.begin_rewrite("locations promoted", span, explain) {
+                        copies.push(promote(func, shape, &candidate, &accesses));
+                        done.extend(accesses);
+                    }
+                }
+                Err(obstacle) if shape.owns(func.home(candidate.store)) => {
+                    let explain = |func: &Func| explain_obstacle(func, &candidate, obstacle);
+                    func.decline("stores left in loops", span, explain);
+                }
+                Err(_) => {}
+            }
+        }
+    }
+    mem2reg::promote_slots(func, &copies);
+}
+
+fn candidates(
+    func: &Func,
+    aliases: &Aliases,
+    shape: &Shape,
+    all: &[Value],
+    done: &FxHashSet<Value>,
+) -> Vec<Candidate> {
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for &store in all {
+        if matches!(func.op(store), Op::Store(access) if access.is_plain())
+            && candidates.len() < MOST_CANDIDATES
+            && !done.contains(&store)
+            && let Some(location) = aliases.accessed_by(func, store)
+            && location.address.inputs().all(|input| !shape.defines(func, input))
+            && candidates.iter().all(|other| other.location.address != location.address)
+        {
+            candidates.push(Candidate { store, location, ty: func.ty(func.arg(store, 1)) });
+        }
+    }
+    candidates
+}
+
+/// The loads and stores of a candidate, if it can be promoted.
+fn accesses(
+    func: &Func,
+    aliases: &Aliases,
+    shape: &Shape,
+    effects: &LoopEffects,
+    candidate: &Candidate,
+    all: impl Iterator<Item = Value>,
+) -> Result<Vec<Value>, Obstacle> {
+    let (accesses, others): (Vec<Value>, Vec<Value>) =
+        all.partition(|&value| candidate.is_accessed_by(func, aliases, value));
+    let location = Location { class: merged_access(func, &accesses).class, ..candidate.location };
+    let may_touch = |&it: &Value| {
+        aliases.may_read(func, it, &location) || aliases.may_write(func, it, &location)
+    };
+    if let Some(culprit) = others.into_iter().find(may_touch) {
+        return Err(Obstacle::MayTouch(culprit));
+    }
+
+    let has_stored = |exit: &Edge| {
+        let mut stores = accesses.iter().filter(|&&it| matches!(func.op(it), Op::Store(_)));
+        stores.any(|&store| shape.must_pass(func.home(store), exit.from))
+    };
+    let is_private =
+        matches!(location.origin, Origin::Local(_)) && !aliases.is_shared(location.origin);
+    let can_load = accesses.iter().any(|&access| effects.can_run_first(func, access));
+    let can_store = is_private || shape.exits.iter().all(has_stored);
+    if can_load && can_store { Ok(accesses) } else { Err(Obstacle::MayNotStore) }
+}
+
+impl Candidate {
+    fn is_accessed_by(&self, func: &Func, aliases: &Aliases, value: Value) -> bool {
+        let ty = match func.op(value) {
+            Op::Load(access) if access.is_plain() => func.ty(value),
+            Op::Store(access) if access.is_plain() => func.ty(func.arg(value, 1)),
+            _ => return false,
+        };
+        let is_here = |location: Location| location.address == self.location.address;
+        ty == self.ty && aliases.accessed_by(func, value).is_some_and(is_here)
+    }
+}
+
+/// An access that promises only what all of these do.
+fn merged_access(func: &Func, accesses: &[Value]) -> Access {
+    let merge = |a: Access, b: Access| Access {
+        align: a.align.min(b.align),
+        class: a.class.merge(b.class),
+        ..a
+    };
+    let each = accesses.iter().filter_map(|&value| func.op(value).access());
+    each.reduce(merge).expect("a candidate has a store")
+}
+
+// ANCHOR: promote
+/// Makes the loop work on a copy of the location, and gives the slot that holds the copy.
+fn promote(func: &mut Func, shape: &Shape, candidate: &Candidate, accesses: &[Value]) -> Value {
+    let (ty, span) = (candidate.ty, func.span(candidate.store));
+    let (shared, private) = (merged_access(func, accesses), Access::of(ty));
+
+    let mut before = func.build(Position::End(shape.preheader()), span);
+    let (address, copy) =
+        (candidate.location.address.materialize(&mut before), before.slot(ty.layout()));
+    let first = before.load(ty, address, shared);
+    before.store(copy, first, private);
+
+    for &access in accesses {
+        func.set_arg(access, 0, copy);
+    }
+    for &exit in &shape.exits {
+        let landing = func.split_edge(exit);
+        let mut after = func.build(Position::End(landing), span);
+        let last = after.load(ty, copy, private);
+        after.store(address, last, shared);
+    }
+    copy
+}
+// ANCHOR_END: promote
+
+fn explain(func: &Func, shape: &Shape, candidate: &Candidate) -> Remark {
+    let place = func.describe(candidate.store);
+    if !shape.exits.is_empty() {
+        return Remark::new(format!(
+            "{place} is kept in a register, and stored once after the loop"
+        ));
+    }
+    Remark::new(format!(
+        "{place} is never stored, because the store moves to the end of a loop that has none"
+    ))
+    .note("if another thread is to see it change, make it `_Atomic`")
+}
+
+fn explain_obstacle(func: &Func, candidate: &Candidate, obstacle: Obstacle) -> Remark {
+    let subject = format!("{} is not kept in a register", func.describe(candidate.store));
+    match obstacle {
+        Obstacle::MayTouch(culprit) => {
+            let blamed = describe_culprit(func, culprit);
+            Remark::new(format!("{subject}, because {blamed} may touch the same memory"))
+                .because(func.span(culprit), "it may be touched here")
+        }
+        Obstacle::MayNotStore => Remark::new(format!(
+            "{subject}, because the loop may end without storing it, and then it must be left alone"
+        )),
+    }
+}

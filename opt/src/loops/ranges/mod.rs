@@ -1,0 +1,144 @@
+//! Range analysis: is `a <= b` at this point?
+//!
+//! Intervals of constants cannot show that `i < n`, so bounds here are symbolic, and they are found
+//! on demand, as in the ABCD method of Bodík, Gupta and Sarkar. To prove `a <= b`, find a bound `x`
+//! with `a <= x`, and go on to prove `x <= b`. Bounds come from the [tests](facts) that guard the
+//! point and from [arithmetic](definition). For a phi, every operand must pass, and a loop's phi may
+//! assume what is being proved of it, which is induction:
+//!
+//! ```text
+//!       i = phi [0] [next]         0 <= i?
+//!       next = add i, 1              0 <= 0?      yes
+//!       branch next < n, …           0 <= next?   next is i + 1, and 0 <= i is assumed
+//! ```
+//!
+//! Each question gets a fixed number of steps, so it takes constant time, and "no" means "unproved".
+
+mod definition;
+mod facts;
+mod term;
+
+use std::cell::OnceCell;
+
+use glass_ssa::{DominatorTree, Func, Op};
+use std::sync::Arc;
+
+use facts::Facts;
+pub use facts::{Point, bounds_checks};
+pub use term::{Number, Reading, Side, Term, is_countable};
+
+/// How long a chain of inequalities may be.
+const LONGEST_PROOF: usize = 12;
+
+/// What is known of a function's integers. Nothing is computed until the first question. The
+/// answers stay true while instructions are added and deleted, but not once blocks are copied.
+#[derive(Default)]
+pub struct Ranges(OnceCell<(Facts, Arc<DominatorTree>)>);
+
+impl Ranges {
+    /// A search for proofs that gives up after this many steps.
+    pub fn prover<'a>(&'a self, func: &'a Func, steps: u32) -> Prover<'a> {
+        Prover { func, ranges: self, steps, open: Vec::new() }
+    }
+
+    fn tables(&self, func: &Func) -> &(Facts, Arc<DominatorTree>) {
+        self.0.get_or_init(|| (Facts::new(func), func.dominators()))
+    }
+}
+
+/// One search.
+pub struct Prover<'a> {
+    func: &'a Func,
+    ranges: &'a Ranges,
+    steps: u32,
+    /// The goals that we are in the middle of, outermost first.
+    open: Vec<Goal>,
+}
+
+/// `low <= high + slack`
+#[derive(Clone, Copy)]
+struct Goal {
+    numbers: (Option<Number>, Option<Number>),
+    slack: i128,
+    /// Whether we are checking the operands of a phi, and so may assume the goal.
+    is_assumed: bool,
+}
+
+impl<'a> Prover<'a> {
+    // ANCHOR: at_most
+    /// Whether `low <= high` is sure to hold at a point.
+    pub fn at_most(&mut self, low: Term, high: Term, at: Point) -> bool {
+        let (numbers, slack) = ((low.number, high.number), high.offset - low.offset);
+        if low.number == high.number {
+            return slack >= 0;
+        }
+        if low.extreme(self.func, Side::Upper) <= high.extreme(self.func, Side::Lower) {
+            return true;
+        }
+        if let Some(goal) = self.open.iter().rfind(|goal| goal.numbers == numbers) {
+            return goal.is_assumed && goal.slack <= slack;
+        }
+        if self.open.len() == LONGEST_PROOF || !self.take_step() {
+            return false;
+        }
+        self.open.push(Goal { numbers, slack, is_assumed: false });
+        let sides = [(low, Side::Upper, high), (high, Side::Lower, low)];
+        let proved = sides.iter().any(|&(term, side, limit)| self.by_test(term, side, limit, at))
+            || sides.iter().any(|&(term, side, limit)| self.by_origin(term, side, limit, at));
+        self.open.pop();
+        proved
+    }
+    // ANCHOR_END: at_most
+
+    /// Whether `term` does not go past `limit` on that side.
+    pub fn stays_within(&mut self, term: Term, side: Side, limit: Term, at: Point) -> bool {
+        match side {
+            Side::Upper => self.at_most(term, limit, at),
+            Side::Lower => self.at_most(limit, term, at),
+        }
+    }
+
+    fn by_test(&mut self, term: Term, side: Side, limit: Term, at: Point) -> bool {
+        let Some(number) = term.number else { return false };
+        let mut bounds = self.facts().bounds(number, side, at);
+        bounds.any(|bound| self.stays_within(bound.plus(term.offset), side, limit, at))
+    }
+
+    fn by_origin(&mut self, term: Term, side: Side, limit: Term, at: Point) -> bool {
+        let Some(number) = term.number else { return false };
+        let limit = limit.plus(-term.offset);
+        let suffices = |prover: &mut Self, bound| prover.stays_within(bound, side, limit, at);
+        self.bounds_by_definition(number, side, at).into_iter().any(|it| suffices(self, it))
+            || self.by_induction(number, side, limit)
+            || self.bound_by_other_reading(number, side, at).is_some_and(|it| suffices(self, it))
+            || self.bound_by_intervals(number, side, at).is_some_and(|it| suffices(self, it.into()))
+    }
+
+    // ANCHOR: by_induction
+    /// The limit must be one that does not change while the phi does.
+    fn by_induction(&mut self, Number { value, reading }: Number, side: Side, limit: Term) -> bool {
+        let (func, dominators) = (self.func, &self.ranges.tables(self.func).1);
+        let (Op::Phi, Some(block)) = (func.op(value), func.block_of(value)) else { return false };
+        let is_fixed = limit.number.is_none_or(|limit| {
+            func.block_of(limit.value).is_some_and(|it| dominators.strictly_dominates(it, block))
+        });
+        let goal = self.open.len() - 1;
+        self.open[goal].is_assumed = true;
+        let proved = is_fixed
+            && func.incoming(block).iter().zip(func.args(value)).all(|(&edge, &operand)| {
+                self.stays_within(Term::of(func, operand, reading), side, limit, Point::On(edge))
+            });
+        self.open[goal].is_assumed = false;
+        proved
+    }
+    // ANCHOR_END: by_induction
+
+    fn facts(&self) -> &'a Facts {
+        &self.ranges.tables(self.func).0
+    }
+
+    fn take_step(&mut self) -> bool {
+        self.steps = self.steps.saturating_sub(1);
+        self.steps > 0
+    }
+}

@@ -1,0 +1,101 @@
+//! Strip mining: a new loop in front of an old one, to do most of its iterations in groups.
+//!
+//! ```text
+//! preheader:  rounds = repeats / size;  if rounds == 0 goto resume
+//! start:      …the new loop runs `rounds` times, doing `size` iterations each time…
+//! finish:
+//! resume:     i = phi [preheader: its first value] [finish: where the new loop got to]
+//! header:     …the old loop does the rest…
+//! ```
+//!
+//! A loop that repeats `n` times has `n + 1` iterations, so the old loop is always left at least
+//! one. The code after it therefore needs no change: it still gets its values from the old loop.
+
+use glass_ssa::{BinaryOp, Block, Comparison, Edge, Func, Likelihood, Op, Position, Type, Value};
+
+use super::evolution::{Formula, TripCount};
+use super::shape::Shape;
+
+/// The blocks around a new loop, which the caller puts between `start` and `finish`.
+pub struct Strip {
+    /// Runs before the new loop. It has no terminator yet.
+    pub start: Block,
+    /// Runs after it.
+    pub finish: Block,
+    /// How many times the new loop must run: a 64-bit number that is not zero.
+    pub rounds: Value,
+    /// For each phi of the old header, in order, the phi that gives it its first value.
+    resumed: Vec<Value>,
+}
+
+impl Strip {
+    /// How many whole groups of `size` iterations the new loop takes.
+    pub fn rounds(count: &TripCount, size: u64) -> Formula {
+        count.repeats.resized(Type::I64).divided_by(size)
+    }
+
+    /// Makes room for a new loop, which is skipped unless all of the `conditions` hold.
+    pub fn open(
+        func: &mut Func,
+        shape: &Shape,
+        count: &TripCount,
+        size: u64,
+        conditions: &[Value],
+    ) -> Strip {
+        let (preheader, span) = (shape.preheader(), shape.span);
+        let mut before = func.build(Position::End(preheader), span);
+        let (rounds, zero) =
+            (Strip::rounds(count, size).emit(&mut before), before.int(Type::I64, 0));
+        let mut is_entered = before.compare(Comparison::Ne, rounds, zero);
+        for &condition in conditions {
+            is_entered = before.binary(BinaryOp::And, is_entered, condition);
+        }
+
+        let resume = func.split_edge(shape.entry);
+        let [start, finish] =
+            ["strip.start", "strip.finish"].map(|it| func.add_block(Some(it.into())));
+        func.terminate(
+            preheader,
+            Op::Branch(Likelihood::Unknown),
+            &[is_entered],
+            &[start, resume],
+            span,
+        );
+        func.terminate(finish, Op::Jump, &[], &[resume], span);
+
+        let mut resumed = Vec::new();
+        for phi in func.phis(shape.header).collect::<Vec<_>>() {
+            let merged = func.add_phi(resume, func.ty(phi), func.span(phi));
+            func.set_value_name(merged, func.value_name(phi));
+            func.set_phi_arg(
+                merged,
+                Edge::new(preheader, 1),
+                func.phi_arg(phi, Edge::new(resume, 0)),
+            );
+            func.set_phi_arg(phi, Edge::new(resume, 0), merged);
+            resumed.push(merged);
+        }
+        func.set_label(shape.header, Some(REMAINDER.into()));
+        Strip { start, finish, rounds, resumed }
+    }
+
+    /// Says where the new loop got to: a value for each phi of the old header, in order.
+    pub fn resume_with(&self, func: &mut Func, values: &[Value]) {
+        for (&phi, &value) in self.resumed.iter().zip(values) {
+            func.set_phi_arg(phi, Edge::new(self.finish, 0), value);
+        }
+    }
+}
+
+/// The label of a loop that only finishes the work of another.
+const REMAINDER: &str = "remainder";
+
+/// Whether a loop has been strip-mined already, and so runs too briefly to gain from it again.
+pub fn is_remainder(func: &Func, shape: &Shape) -> bool {
+    func.label(shape.header).is_some_and(|label| label.as_str() == REMAINDER)
+}
+
+/// Whether a loop has one latch, and its counted exit is there: every iteration runs to the end.
+pub fn tests_at_the_end(shape: &Shape, count: &TripCount) -> bool {
+    shape.exits.len() == 1 && shape.back_edge().is_some_and(|edge| edge.from == count.exit.from)
+}

@@ -1,0 +1,177 @@
+//! `unroll` and `full-unroll`: several iterations for one test.
+//!
+//! ```text
+//! for (k = 0; k < 3; k++) f(k);    =>    f(0); f(1); f(2);
+//!
+//! for (i = 0; i < n; i++) f(i);    =>    for (…; i += 4) { f(i); f(i + 1); f(i + 2); f(i + 3); }
+//!                                        for (…; i < n; i++) f(i);
+//! ```
+//!
+//! Both paste copies of the loop, and lead the back edge of each to the header of the next. The
+//! [trip count](super::evolution) says which of the copied tests must pass, and those are dropped.
+//!
+//! Unrolling in full makes the counter a constant, which is often what lets a small array live in
+//! registers. Unrolling in part saves only the tests, which a modern processor hides well, so only
+//! `unroll` does it, at `-O3`.
+
+use glass_ssa::{BinaryOp, Comparison, Copies, Edge, Func, Op, Position, Region, Remark, Type};
+
+use super::canonical::innermost_loops;
+use super::evolution::{Evolutions, TripCount};
+use super::ranges::Ranges;
+use super::shape::Shape;
+use super::strip::{Strip, is_remainder, tests_at_the_end};
+use crate::scalar::simplify_cfg::remove_unreachable_blocks;
+use crate::{Context, Level};
+
+/// The most iterations that are written out in full.
+const MOST_ITERATIONS: u64 = 16;
+
+/// How many iterations a partly unrolled loop does for one test.
+const FACTOR: u64 = 4;
+
+/// The size of the largest loop that is unrolled in part.
+const LARGEST_BODY: usize = 20;
+
+/// What counting and testing add to the size of a loop.
+const OVERHEAD: usize = 3;
+
+/// How many levels of a nest one run unrolls.
+const ROUNDS: usize = 3;
+
+/// `full-unroll`: replaces short loops by copies of their bodies.
+pub fn run_full(func: &mut Func, context: &Context) {
+    let budget = match context.options.level {
+        _ if context.options.for_size => 6,
+        Level::O3 => 200,
+        _ => 64,
+    };
+    for _ in 0..ROUNDS {
+        let mut changed = false;
+        for (shape, count) in counted_loops(func) {
+            let Some(repeats) = count.repeats.as_count().filter(|&it| it < MOST_ITERATIONS) else {
+                continue;
+            };
+            let growth = shape.size(func).saturating_sub(OVERHEAD) * repeats as usize;
+            let explain = |_: &Func| match repeats {
+                0 => Remark::new("this loop never repeats, so it is a loop no longer"),
+                _ => Remark::new(format!(
+                    "this loop is unrolled: its {} iterations are written out",
+                    repeats + 1
+                )),
+            };
+            // Next to a call the test costs nothing, and a constant argument gains little.
+            let budget = if shape.has_call(func) { budget / 8 } else { budget };
+            if growth <= budget && func.begin_rewrite("loops unrolled in full", shape.span, explain)
+            {
+                unroll_fully(func, &shape, count.exit, repeats);
+                changed = true;
+            }
+        }
+        if !changed {
+            break;
+        }
+        remove_unreachable_blocks(func);
+    }
+}
+
+/// `unroll`: does the same, and then unrolls the other small loops in part.
+pub fn run(func: &mut Func, context: &Context) {
+    run_full(func, context);
+    for (shape, count) in counted_loops(func) {
+        if is_remainder(func, &shape) || Strip::rounds(&count, FACTOR).is_zero() {
+            continue;
+        }
+        let obstacle = match () {
+            _ if !tests_at_the_end(&shape, &count) => {
+                Some("it can stop in the middle of an iteration")
+            }
+            _ if shape.has_call(func) => Some("its call costs far more than its test"),
+            _ if shape.size(func) > LARGEST_BODY || context.options.for_size => {
+                Some("it is too large")
+            }
+            _ => None,
+        };
+        if let Some(reason) = obstacle {
+            let explain = |_: &Func| Remark::new(format!("this loop is not unrolled, because {reason}"));
+            func.decline("loops not unrolled", shape.span, explain);
+        } else if func.begin_rewrite("loops unrolled in part", shape.span, |_| {
+            Remark::new(format!("this loop is unrolled {FACTOR} times, and a plain copy does the iterations left over"))
+        }) {
+            unroll_partly(func, &shape, &count);
+        }
+    }
+}
+
+/// The innermost loops that have a trip count at some exit.
+fn counted_loops(func: &mut Func) -> Vec<(Shape, TripCount)> {
+    let (loops, ranges) = (innermost_loops(func), Ranges::default());
+    let count = |shape: Shape| {
+        let mut evolutions = Evolutions::new(func, &ranges, &shape);
+        let counts = shape.exits.iter().filter_map(|&exit| evolutions.count_at(exit));
+        let soonest = counts.min_by_key(|count| count.repeats.as_count().unwrap_or(u64::MAX))?;
+        shape.can_duplicate(func).then_some((shape, soonest))
+    };
+    loops.into_iter().filter_map(count).collect()
+}
+
+// ANCHOR: unroll_fully
+/// The copies do the iterations that pass the test at `exit`, and the original does the last.
+fn unroll_fully(func: &mut Func, shape: &Shape, exit: Edge, repeats: u64) {
+    let copies = chain_copies(func, shape, repeats);
+    if let Some(first) = copies.first() {
+        first.enter(func, shape.entry);
+    }
+    Copies::repair_all_uses(func, &copies);
+    for copy in &copies {
+        func.keep_only_edge(copy.edge(other_edge(exit)));
+    }
+    func.keep_only_edge(exit);
+}
+
+/// Pastes copies of a loop. Each goes on to the next, and the last to the original.
+fn chain_copies(func: &mut Func, shape: &Shape, count: u64) -> Vec<Copies> {
+    let region = Region::capture(func, shape.blocks());
+    let copies: Vec<Copies> = (0..count).map(|_| region.paste(func)).collect();
+    for (position, copy) in copies.iter().enumerate() {
+        let next = copies.get(position + 1).map_or(shape.header, |it| it.block(shape.header));
+        for &edge in shape.back_edges() {
+            let operands = func.phi_args(copy.edge(edge));
+            func.redirect(copy.edge(edge), next, &operands);
+        }
+    }
+    copies
+}
+// ANCHOR_END: unroll_fully
+
+// ANCHOR: unroll_partly
+fn unroll_partly(func: &mut Func, shape: &Shape, count: &TripCount) {
+    let (span, first_values) = (shape.span, func.phi_args(shape.entry));
+    let copies = chain_copies(func, shape, FACTOR);
+    for copy in &copies {
+        func.keep_only_edge(copy.edge(other_edge(count.exit)));
+    }
+    let header = copies[0].block(shape.header);
+    let latch = copies[copies.len() - 1].block(count.exit.from);
+    let next_values = func.phi_args(Edge::new(latch, 0));
+
+    let strip = Strip::open(func, shape, count, FACTOR, &[]);
+    strip.resume_with(func, &next_values);
+    func.terminate(strip.start, Op::Jump, &[], &[header], span);
+    func.redirect(Edge::new(strip.start, 0), header, &first_values);
+
+    // The new loop counts its rounds down to zero.
+    let left = func.add_phi(header, Type::I64, span);
+    let mut end = func.build(Position::End(latch), span);
+    let (fewer, zero) = (end.binary_const(BinaryOp::Add, left, -1), end.int(Type::I64, 0));
+    let goes_on = end.compare(Comparison::Ne, fewer, zero);
+    end.branch(goes_on, header, strip.finish);
+    func.set_phi_arg(left, Edge::new(strip.start, 0), strip.rounds);
+    func.redirect(Edge::new(latch, 0), header, &[&[fewer], &next_values[..]].concat());
+}
+// ANCHOR_END: unroll_partly
+
+/// The other way out of a branch.
+fn other_edge(edge: Edge) -> Edge {
+    Edge { index: 1 - edge.index, ..edge }
+}

@@ -1,0 +1,66 @@
+//! Whether iterations can run side by side.
+//!
+//! The vector loop does its first access for every lane, and only then its second. That changes the
+//! order of two accesses in just one case: the second, in some iteration, touches what the first
+//! touches in a later one.
+//!
+//! ```text
+//! x = a[i];  a[i + 1] = x;     the store is one element ahead of the load: unsafe
+//! x = a[i + 1];  a[i] = x;     it is behind: safe
+//! x = a[i];  a[i + 4] = x;     it is a whole vector ahead: safe
+//! ```
+//!
+//! All accesses move at one pace, so the distance between two never changes. If it is not a
+//! constant, and alias analysis cannot part them, it is checked once before the loop.
+
+use glass_ssa::{Func, Op, Value};
+
+use super::Obstacle;
+use super::plan::{Plan, Recipe, VECTOR_BYTES};
+use crate::loops::evolution::Formula;
+use crate::memory::Aliases;
+
+/// The most distances that are worth checking.
+const MOST_CHECKS: usize = 8;
+
+/// Every pair of accesses is compared, so a loop with more than this is given up.
+const MOST_ACCESSES: usize = 64;
+
+// ANCHOR: distances_to_check
+/// The distances in bytes that must not lie between 0 and the size of a vector.
+pub fn distances_to_check(
+    func: &Func,
+    aliases: &Aliases,
+    plan: &Plan,
+) -> Result<Vec<Formula>, Obstacle> {
+    let accesses: Vec<(Value, &Formula)> =
+        (plan.recipes.iter())
+            .filter_map(|(value, recipe)| {
+                if let Recipe::Access(start) = recipe { Some((*value, start)) } else { None }
+            })
+            .collect();
+    if accesses.len() > MOST_ACCESSES {
+        return Err(Obstacle::TooManyChecks);
+    }
+    let mut unknown = Vec::new();
+    for (position, &(second, second_start)) in accesses.iter().enumerate() {
+        for &(first, first_start) in &accesses[..position] {
+            let lead = second_start.minus(first_start).scaled(plan.direction);
+            match lead.as_constant() {
+                _ if !may_conflict(func, aliases, first, second) => {}
+                Some(1..VECTOR_BYTES) => return Err(Obstacle::Dependence(second, first)),
+                None if !unknown.contains(&lead) => unknown.push(lead),
+                _ => {}
+            }
+        }
+    }
+    if unknown.len() > MOST_CHECKS { Err(Obstacle::TooManyChecks) } else { Ok(unknown) }
+}
+// ANCHOR_END: distances_to_check
+
+/// Whether one of the two is a store, and they may be to the same object.
+fn may_conflict(func: &Func, aliases: &Aliases, a: Value, b: Value) -> bool {
+    let object = |access| aliases.accessed_by(func, access).expect("it is an access").anywhere();
+    [a, b].iter().any(|&it| matches!(func.op(it), Op::Store(_)))
+        && aliases.may_alias(&object(a), &object(b))
+}

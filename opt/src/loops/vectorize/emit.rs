@@ -1,0 +1,241 @@
+//! Writing the vector loop.
+//!
+//! ```text
+//! start:   splats of the invariants
+//! body:    offset = phi [0] [offset + 16]         the one scalar counter, in bytes
+//!          total  = phi [{0,0,0,0}] [next]
+//!          next   = add total, load (a + offset)
+//!          branch offset + 16 != 16 * rounds, body, finish
+//! finish:  sum = its first value + reduce add next
+//! ```
+
+use glass_source::Span;
+use glass_ssa::{
+    BinaryOp, Block, Builder, Comparison, Conversion, Edge, Func, Op, Position, Type, UnaryOp,
+    Value,
+};
+use rustc_hash::FxHashMap;
+
+use super::plan::{Carried, Plan, Recipe, VECTOR_BYTES, vector_type};
+use crate::loops::evolution::Formula;
+use crate::loops::shape::Shape;
+use crate::loops::strip::Strip;
+
+// ANCHOR: vectorize
+/// Puts a vector loop in front of a loop. It runs if none of the `distances` is too short.
+pub fn vectorize(func: &mut Func, shape: &Shape, plan: &Plan, distances: &[Formula]) {
+    let (span, first_values) = (shape.span, func.phi_args(shape.entry));
+    let mut before = func.build(Position::End(shape.preheader()), span);
+    let checks: Vec<Value> = distances.iter().map(|it| is_far_enough(&mut before, it)).collect();
+    let strip = Strip::open(func, shape, &plan.count, plan.lanes(), &checks);
+
+    let (body, stride) =
+        (func.add_block(Some("vector.body".into())), VECTOR_BYTES * plan.direction);
+    let mut start = func.build(Position::End(strip.start), span);
+    let end = start.binary_const(BinaryOp::Mul, strip.rounds, stride);
+    start.jump(body);
+    let offset = func.add_phi(body, Type::I64, span);
+    let vectors = FxHashMap::default();
+    let mut writer =
+        Writer { func, plan, start: strip.start, body, offset, span, vectors, phis: Vec::new() };
+    for (value, recipe) in &plan.recipes {
+        let vector = writer.write(*value, recipe);
+        writer.vectors.insert(*value, vector);
+    }
+    let results = writer.close(shape, &strip, end);
+
+    let mut finish = func.build(Position::End(strip.finish), span);
+    let done = Strip::rounds(&plan.count, plan.lanes()).scaled(plan.lanes() as i64);
+    let resume = |((phi, carried), &first): (&(Value, Carried), _)| match *carried {
+        Carried::Counter(ref evolution) => evolution.after(&done).emit(&mut finish),
+        Carried::Reduction(op) => {
+            let total = finish.emit(Op::Reduce(op), plan.lane, &[results[phi]]);
+            finish.binary(op, first, total)
+        }
+    };
+    let resumed: Vec<Value> = plan.carried.iter().zip(&first_values).map(resume).collect();
+    strip.resume_with(func, &resumed);
+}
+// ANCHOR_END: vectorize
+
+/// One unsigned comparison rules out 1 to 15, for 0 and negative distances wrap round to the top.
+fn is_far_enough(builder: &mut Builder, distance: &Formula) -> Value {
+    let (lessened, limit) =
+        (distance.plus_constant(-1).emit(builder), builder.int(Type::I64, VECTOR_BYTES - 1));
+    builder.compare(Comparison::UGe, lessened, limit)
+}
+
+struct Writer<'a> {
+    func: &'a mut Func,
+    plan: &'a Plan,
+    start: Block,
+    body: Block,
+    /// How many bytes the accesses have moved on.
+    offset: Value,
+    span: Span,
+    /// The vector form of each scalar so far.
+    vectors: FxHashMap<Value, Value>,
+    /// The vector phis, each with its first value and what gives its next.
+    phis: Vec<(Value, Value, Next)>,
+}
+
+enum Next {
+    /// The phi plus this.
+    Plus(Value),
+    /// The vector form of the next value of this scalar phi.
+    Like(Value),
+}
+
+impl Writer<'_> {
+    fn write(&mut self, value: Value, recipe: &Recipe) -> Value {
+        self.span = self.func.span(value);
+        match *recipe {
+            Recipe::Unchanged => self.operand(value, 0),
+            Recipe::Lanewise => self.lanewise(value),
+            Recipe::Access(ref first) => self.access(value, first),
+            Recipe::Counter { ref start, step } => self.counter(start, step),
+            Recipe::Reduction(op) => {
+                let identity = match op {
+                    BinaryOp::And => -1,
+                    _ => i64::from(op == BinaryOp::Mul),
+                };
+                let first = self.constant(|_| identity);
+                self.phi(first, Next::Like(value))
+            }
+            Recipe::Mask { comparison, negated } => {
+                let [left, right] = [0, 1].map(|index| self.operand(value, index));
+                let mask = self.inside().compare(comparison, left, right);
+                if negated { self.inside().unary(UnaryOp::Not, mask) } else { mask }
+            }
+        }
+    }
+
+    fn lanewise(&mut self, value: Value) -> Value {
+        let operands: Vec<Value> =
+            (0..self.func.args(value).len()).map(|it| self.operand(value, it)).collect();
+        match (self.func.op(value), &operands[..]) {
+            // The only conversion here is that of a truth value to 0 or 1, and a mask is 0 or -1.
+            (Op::Convert(_), &[mask]) => self.inside().unary(UnaryOp::Neg, mask),
+            (Op::Select, &[mask, if_true, if_false]) => {
+                blend(&mut self.inside(), mask, if_true, if_false)
+            }
+            (op, _) => {
+                let ty = self.func.ty(operands[0]);
+                self.inside().emit(op, ty, &operands)
+            }
+        }
+    }
+
+    /// When the loop moves down, the first iteration has the highest lane.
+    fn access(&mut self, access: Value, first: &Formula) -> Value {
+        let below =
+            if self.plan.direction < 0 { VECTOR_BYTES - self.plan.lane.bytes() as i64 } else { 0 };
+        let (base, offset) = (first.variable_part().emit(&mut self.before()), self.offset);
+        let moved = self.inside().ptr_add(base, offset);
+        let address = self.inside().offset(moved, first.constant.wrapping_sub(below));
+        match self.func.op(access) {
+            Op::Store(properties) => {
+                let vector = self.operand(access, 1);
+                self.inside().store(address, vector, properties)
+            }
+            load => {
+                let ty = self.vector_type(access);
+                self.inside().emit(load, ty, &[address])
+            }
+        }
+    }
+
+    fn counter(&mut self, start: &Formula, step: i64) -> Value {
+        let (lanes, is_reversed) = (self.plan.lanes() as i64, self.plan.direction < 0);
+        let lead = self
+            .constant(|lane| step.wrapping_mul(if is_reversed { lanes - 1 - lane } else { lane }));
+        let start = start.emit(&mut self.before());
+        let start = self.splat(start);
+        let (first, stride) = (
+            self.before().binary(BinaryOp::Add, start, lead),
+            self.constant(|_| step.wrapping_mul(lanes)),
+        );
+        self.phi(first, Next::Plus(stride))
+    }
+
+    /// Ends the body with its test. Gives the last vector of each reduction.
+    fn close(mut self, shape: &Shape, strip: &Strip, end: Value) -> FxHashMap<Value, Value> {
+        self.span = shape.span;
+        let (body, offset, stride) = (self.body, self.offset, VECTOR_BYTES * self.plan.direction);
+        let (zero, stride) = (self.func.int(Type::I64, 0), self.func.int(Type::I64, stride));
+        self.phis.push((offset, zero, Next::Plus(stride)));
+
+        let (mut results, mut steps) = (FxHashMap::default(), Vec::new());
+        for (phi, first, next) in std::mem::take(&mut self.phis) {
+            let next = match next {
+                Next::Plus(step) => self.inside().binary(BinaryOp::Add, phi, step),
+                Next::Like(scalar) => {
+                    let next = shape.next_value(self.func, scalar).expect("the loop has one latch");
+                    *results.entry(scalar).or_insert(self.vectors[&next])
+                }
+            };
+            steps.push((phi, first, next));
+        }
+        let goes_on = self.inside().compare(Comparison::Ne, steps[steps.len() - 1].2, end);
+        self.inside().branch(goes_on, body, strip.finish);
+        for (phi, first, next) in steps {
+            self.func.set_phi_arg(phi, Edge::new(strip.start, 0), first);
+            self.func.set_phi_arg(phi, Edge::new(body, 0), next);
+        }
+        results
+    }
+
+    fn phi(&mut self, first: Value, next: Next) -> Value {
+        let phi = self.func.add_phi(self.body, self.func.ty(first), self.span);
+        self.phis.push((phi, first, next));
+        phi
+    }
+
+    /// The vector form of an operand. One that has none yet comes from outside the loop.
+    fn operand(&mut self, user: Value, index: usize) -> Value {
+        let scalar = self.func.arg(user, index);
+        let vector = self.vectors.get(&scalar).copied().unwrap_or_else(|| self.splat(scalar));
+        self.vectors.insert(scalar, vector);
+        vector
+    }
+
+    fn splat(&mut self, scalar: Value) -> Value {
+        let ty = self.vector_type(scalar);
+        if let Some(number) = self.func.as_int(scalar) {
+            return self.constant(|_| number as i64);
+        }
+        let lane = self.before().resize(Conversion::SignExtend, ty.lane(), scalar);
+        self.before().emit(Op::Splat, ty, &[lane])
+    }
+
+    /// A vector of integers, given by the number of each lane.
+    fn constant(&mut self, number: impl Fn(i64) -> i64) -> Value {
+        let ty = self.plan.lane;
+        let placed = |lane: u32| (number(lane.into()) as u128 & ty.mask()) << (lane * ty.bits());
+        let bits = (0..self.plan.lanes() as u32).map(placed).sum();
+        self.func.constant(ty.vector().expect("a lane has a vector type"), bits)
+    }
+
+    fn vector_type(&self, scalar: Value) -> Type {
+        vector_type(self.func.ty(scalar), self.plan.lane).expect("the plan has checked every type")
+    }
+
+    fn before(&mut self) -> Builder<'_> {
+        self.func.build(Position::End(self.start), self.span)
+    }
+
+    fn inside(&mut self) -> Builder<'_> {
+        self.func.build(Position::End(self.body), self.span)
+    }
+}
+
+/// A selection without a branch: `if_false ^ (mask & (if_true ^ if_false))`.
+fn blend(builder: &mut Builder, mask: Value, if_true: Value, if_false: Value) -> Value {
+    let (ty, bits) = (builder.func.ty(if_true), builder.func.ty(mask));
+    let [if_true, if_false] =
+        [if_true, if_false].map(|it| builder.convert(Conversion::Bitcast, bits, it));
+    let difference = builder.binary(BinaryOp::Xor, if_true, if_false);
+    let chosen = builder.binary(BinaryOp::And, mask, difference);
+    let blended = builder.binary(BinaryOp::Xor, if_false, chosen);
+    builder.convert(Conversion::Bitcast, ty, blended)
+}

@@ -1,0 +1,68 @@
+//! `vectorize`: several iterations with one instruction.
+//!
+//! ```text
+//!                                   for (i = 0; i + 4 < n; i += 4)
+//! for (i = 0; i < n; i++)     =>        y[i..i+4] = {a,a,a,a} * x[i..i+4] + y[i..i+4];
+//!     y[i] = a*x[i] + y[i];         for (; i < n; i++)
+//!                                       y[i] = a*x[i] + y[i];
+//! ```
+//!
+//! Each lane of a vector does one iteration. [`plan`] finds a vector form for every instruction that
+//! matters, [`dependence`] makes sure that no iteration needs the result of one in another lane, and
+//! [`emit`] writes the new loop [in front of](super::strip) the old one. Whatever stands in the way
+//! is an [`Obstacle`], which names the culprit.
+//!
+//! The loop must be one block with a trip count, and work on elements of one size.
+
+mod dependence;
+mod emit;
+mod obstacle;
+mod plan;
+
+use glass_ssa::{Func, Remark};
+
+use super::canonical::innermost_loops;
+use super::ranges::Ranges;
+use super::strip::is_remainder;
+use crate::Context;
+use crate::memory::Aliases;
+use obstacle::Obstacle;
+use plan::Plan;
+
+/// Vectorizes the innermost loops.
+pub fn run(func: &mut Func, context: &Context) {
+    if context.options.for_size || context.options.target.vector_bits == 0 {
+        return;
+    }
+    let mut loops = innermost_loops(func);
+    loops.retain(|shape| !is_remainder(func, shape));
+    let (ranges, aliases) = (Ranges::default(), std::cell::OnceCell::new());
+    let study = |shape| -> Result<_, Obstacle> {
+        let plan = Plan::new(func, &context.options.target, &ranges, shape)?;
+        let aliases = aliases.get_or_init(|| Aliases::new(func, context.globals));
+        Ok((dependence::distances_to_check(func, aliases, &plan)?, plan))
+    };
+    let verdicts: Vec<_> = loops.iter().map(study).collect();
+
+    for (shape, verdict) in loops.iter().zip(verdicts) {
+        match verdict {
+            Ok((distances, plan)) => {
+                let explain = |_: &Func| explain(&plan, !distances.is_empty());
+                if func.begin_rewrite("loops vectorized", shape.span, explain) {
+                    emit::vectorize(func, shape, &plan, &distances);
+                }
+            }
+            Err(obstacle) => {
+                func.decline("loops not vectorized", shape.span, |func| obstacle.explain(func))
+            }
+        }
+    }
+}
+
+fn explain(plan: &Plan, has_checks: bool) -> Remark {
+    let condition = if has_checks { ", after a check that its arrays do not overlap" } else { "" };
+    Remark::new(format!(
+        "this loop is vectorized: it does {} iterations at once{condition}",
+        plan.lanes()
+    ))
+}
