@@ -66,11 +66,14 @@ pub fn lower_function(
     };
     lowering.receive_arguments(declared.result, global.span);
     lowering.block(&source.body);
-    if lowering.current.is_some() {
+    let end = lowering.current;
+    if end.is_some() {
         lowering.return_statement(None, source.body.end);
     }
     lowering.finish_jumps();
     lowering.func.remove_unreachable_blocks();
+    end.into_iter().for_each(|end| lowering.warn_about_missing_return(end));
+    lowering.warn_about_uninitialized_reads();
     (lowering.func, lowering.slots)
 }
 

@@ -42,6 +42,7 @@ mod scope;
 mod statement;
 mod types;
 mod variable;
+mod warning;
 
 use glass_source::{Diagnostics, SourceMap};
 use glass_ssa::{Module, Visibility};

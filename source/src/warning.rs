@@ -111,8 +111,6 @@ warnings! {
     Constraint = "constraint", Constraint;
     /// The arguments of `printf` or its kin do not match the format.
     Format = "format", All;
-    /// A variable is read, and some path to the read does not assign it.
-    MaybeUninitialized = "maybe-uninitialized", All;
     /// An assignment is used as a condition, or precedence is likely to surprise.
     Parentheses = "parentheses", All;
     /// A pointer conversion changes only the signedness of its target.
@@ -139,6 +137,8 @@ warnings! {
     UnusedParameter = "unused-parameter", Extra;
     /// An extension to ISO C is used.
     Pedantic = "pedantic", Pedantic;
+    /// A variable is read, and some path to the read does not assign it.
+    MaybeUninitialized = "maybe-uninitialized", Named;
     /// `#if` evaluates a name that is not a macro.
     Undef = "undef", Named;
 }
