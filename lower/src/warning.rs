@@ -60,8 +60,14 @@ impl Lowering<'_, '_> {
         let local = &self.source.locals[local];
         let verb = if warning == Warning::Uninitialized { "is" } else { "may be" };
         let name = local.name.map_or("", |name| name.as_str());
-        let warning = Diagnostic::warning(warning, span, format!("`{name}` {verb} read before it has a value"));
-        self.context.diagnostics.report(warning.with_label(local.span, "declared here without an initializer"));
+        let warning = Diagnostic::warning(
+            warning,
+            span,
+            format!("`{name}` {verb} read before it has a value"),
+        );
+        self.context
+            .diagnostics
+            .report(warning.with_label(local.span, "declared here without an initializer"));
     }
 
     /// The scalars whose address goes nowhere, so that only our own stores can assign them.
@@ -89,15 +95,25 @@ fn doubtful_reads(func: &Func, slots: &[Value]) -> Vec<(usize, Value, Warning)> 
     let mut at_end = func.block_table(None::<Assigned>);
     let (mut found, mut reported) = (Vec::new(), FixedBitSet::with_capacity(slots.len()));
     for block in func.reverse_postorder().iter() {
-        let mut assigned = meet(func.predecessors(block).filter_map(|it| at_end[it].as_ref()), slots.len());
+        let mut assigned =
+            meet(func.predecessors(block).filter_map(|it| at_end[it].as_ref()), slots.len());
         for value in func.instructions(block) {
-            let Some(&number) = func.args(value).first().and_then(|it| numbers.get(it)) else { continue };
+            let Some(&number) = func.args(value).first().and_then(|it| numbers.get(it)) else {
+                continue;
+            };
             if matches!(func.op(value), Op::Store(_)) {
                 assigned.on_some_path.insert(number);
                 assigned.on_every_path.insert(number);
-            } else if !assigned.on_every_path[number] && !func.uses(value).is_empty() && !reported.put(number) {
+            } else if !assigned.on_every_path[number]
+                && !func.uses(value).is_empty()
+                && !reported.put(number)
+            {
                 let is_certain = !assigned.on_some_path[number] && precedes_all_stores(func, value);
-                found.push((number, value, if is_certain { Warning::Uninitialized } else { Warning::MaybeUninitialized }));
+                found.push((
+                    number,
+                    value,
+                    if is_certain { Warning::Uninitialized } else { Warning::MaybeUninitialized },
+                ));
             }
         }
         at_end[block] = Some(assigned);
@@ -107,7 +123,10 @@ fn doubtful_reads(func: &Func, slots: &[Value]) -> Vec<(usize, Value, Warning)> 
 
 fn meet<'s>(mut paths: impl Iterator<Item = &'s Assigned>, variables: usize) -> Assigned {
     let none = || FixedBitSet::with_capacity(variables);
-    let first = paths.next().cloned().unwrap_or_else(|| Assigned { on_some_path: none(), on_every_path: none() });
+    let first = paths
+        .next()
+        .cloned()
+        .unwrap_or_else(|| Assigned { on_some_path: none(), on_every_path: none() });
     paths.fold(first, |mut all, path| {
         all.on_some_path.union_with(&path.on_some_path);
         all.on_every_path.intersect_with(&path.on_every_path);
@@ -119,6 +138,7 @@ fn meet<'s>(mut paths: impl Iterator<Item = &'s Assigned>, variables: usize) -> 
 /// cannot if every path to it passes the load, as in `sum += i`.
 fn precedes_all_stores(func: &Func, load: Value) -> bool {
     let dominators = func.dominators();
-    let mut stores = func.users(func.arg(load, 0)).filter(|&user| matches!(func.op(user), Op::Store(_)));
+    let mut stores =
+        func.users(func.arg(load, 0)).filter(|&user| matches!(func.op(user), Op::Store(_)));
     stores.all(|store| dominators.dominates(func.home(load), func.home(store)))
 }

@@ -24,9 +24,6 @@ impl Checker<'_> {
         if let Some(Operator::Arithmetic(op)) = op.map(Operator::from) {
             return self.update(place, op, value, Yields::New, span);
         }
-        if let Some(local) = place.root_local() {
-            self.frame.usage[local].assignments += 1;
-        }
         let value = self.coerce(value, place.ty, Purpose::Assignment);
         match self.needs_lock(place.ty) {
             true => self.locked_assignment(place, value),

@@ -40,7 +40,9 @@ impl Checker<'_> {
         is_ordering: bool,
         span: Span,
     ) {
-        let has_null = self.is_null_pointer_constant(left) || self.is_null_pointer_constant(right);
+        let is_null =
+            |it, other: &Expr| self.types.is_pointer(other.ty) && self.is_null_pointer_constant(it);
+        let has_null = is_null(left, right) || is_null(right, left);
         let (warning, why) = match (self.types.pointee(left.ty), self.types.pointee(right.ty)) {
             _ if has_null && !is_ordering => return,
             (Some(_), Some(_)) if self.have_compatible_targets(left.ty, right.ty) => return,

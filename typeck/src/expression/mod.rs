@@ -118,6 +118,11 @@ impl Checker<'_> {
     /// Checks an expression whose value is dropped.
     pub fn effect(&mut self, expr: &ast::Expr) -> Expr {
         let value = self.value(expr);
+        if let ExprKind::Assign(place, _) = &value.kind
+            && let Some(local) = place.root_local()
+        {
+            self.frame.usage[local].assignments += 1;
+        }
         self.warn_about_dropped_value(&value);
         value
     }

@@ -32,6 +32,9 @@ impl Checker<'_> {
             Syntax::StaticAssert(assertion) => return self.static_assertion(assertion),
             Syntax::Labeled(labels, labeled) => {
                 self.labels(labels, out);
+                if matches!(labeled.kind, Syntax::Declaration(_)) {
+                    self.extension_before(Edition::C23, labeled.span, "a label on a declaration");
+                }
                 return self.statement(labeled, out);
             }
             Syntax::Expr(expr) => StmtKind::Expr(self.effect(expr)),
