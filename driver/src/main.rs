@@ -1,3 +1,67 @@
-//! An optimizing C compiler that you can see through.
+//! The `glasscc` command.
+//!
+//! `arguments` turns the command line into an [`Invocation`], which says how far to take the
+//! inputs. `build` takes them through the four phases, and `inspect` stops on the way to show what
+//! the compiler sees. Nothing here knows how to compile.
 
-fn main() {}
+mod arguments;
+mod build;
+mod dependencies;
+mod failure;
+mod input;
+mod inspect;
+mod invocation;
+mod output;
+mod query;
+mod run;
+mod session;
+mod whole_program;
+
+use std::process::ExitCode;
+use std::{env, thread};
+
+use failure::Failure;
+use invocation::{Goal, Invocation};
+use session::Session;
+
+/// The stack of a thread that optimizes. Graph walks are iterative, so this is generous.
+const WORKER_STACK_SIZE: usize = 8 << 20;
+
+fn main() -> ExitCode {
+    let compiler = thread::Builder::new().stack_size(glass_compile::STACK_SIZE).spawn(|| {
+        let workers = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK_SIZE);
+        workers.build_global().map_err(Failure::new)?;
+        carry_out(&arguments::parse(env::args_os().skip(1))?)
+    });
+    let outcome = match compiler {
+        Ok(compiler) => compiler.join().unwrap_or(Err(Failure::Crashed)),
+        Err(cause) => Err(Failure::new(format!("cannot start a thread: {cause}"))),
+    };
+    outcome.unwrap_or_else(Failure::report)
+}
+
+fn carry_out(invocation: &Invocation) -> Result<ExitCode, Failure> {
+    if let Some(query) = &invocation.query {
+        return query.answer(invocation).map(|()| ExitCode::SUCCESS);
+    }
+    if invocation.verbose {
+        output::say(&query::identity());
+    }
+    if invocation.inputs().next().is_none() && invocation.verbose {
+        return Ok(ExitCode::SUCCESS);
+    }
+    invocation.check()?;
+
+    let mut session = Session::new(invocation);
+    let status = match invocation.goal {
+        Goal::Run => return run::natively(session),
+        Goal::Interpret => return run::in_interpreter(session),
+        Goal::Emit(form) => inspect::emit(&mut session, form),
+        Goal::Preprocess | Goal::Check | Goal::Assembly | Goal::Object => {
+            build::each_input(&mut session)
+        }
+        Goal::Program => build::program(&mut session, &invocation.output_or("a.out".into())),
+    };
+    session.print_totals();
+    status.map(|()| ExitCode::SUCCESS)
+}

@@ -39,7 +39,7 @@ pub use call_graph::CallGraph;
 pub use manager::{
     Context, Crash, Logged, ModuleContext, Observer, Options, Report, Snapshot, optimize,
 };
-pub use memory::memory_ssa_dump;
+pub use memory::{memory_dependences, memory_ssa_dump};
 pub use passes::{PASSES, Pass, Run, UnknownPass};
 pub use pipeline::{Level, Pipeline, Step};
 pub use program::{DuplicateSymbol, internalize, link_modules};

@@ -1,0 +1,101 @@
+//! Running the back end: every function by itself and in parallel, and then the file as a whole.
+
+use std::time::Instant;
+
+use glass_codegen_x86::{Assembly, Step, compile_function, emit_module};
+use glass_source::{Diagnostic, SourceMap, Symbol};
+use glass_ssa::{Func, Linkage, Module};
+use rayon::prelude::*;
+
+use crate::{Account, Compilation, Decision, Event, Moment, Observer, State, Stopped, guard};
+
+impl Compilation<'_> {
+    /// Gives the module's assembly text.
+    pub fn generate(&mut self, module: &Module) -> Result<String, Stopped> {
+        let options = self.options.for_back_end(self.name);
+        let (observer, sources) = (self.observer, &*self.sources);
+        let compile = |(number, func): (usize, &Func)| {
+            let mut watch = Watch::new(func.name, observer, sources);
+            let result =
+                guard(|| compile_function(func, number, &module.globals, &options, &mut watch));
+            watch.finish(result)
+        };
+
+        let is_emitted = |func: &&Func| module.globals[&func.name].linkage != Linkage::InlineOnly;
+        let funcs: Vec<_> = module.funcs.iter().filter(is_emitted).enumerate().collect();
+        // The functions share the fuel, so with fuel they take turns.
+        let results: Vec<_> = match self.options.fuel {
+            Some(_) => funcs.into_iter().map(compile).collect(),
+            None => funcs.into_par_iter().map(compile).collect(),
+        };
+
+        let mut functions = Vec::new();
+        for result in results {
+            let (assembly, account) = result.map_err(|failure| match failure {
+                Failure::Refused(error) => self.refuse(*error),
+                Failure::Crashed(what) => self.crash(what),
+            })?;
+            functions.push(assembly);
+            self.account.absorb(account);
+        }
+        let (text, _) = self.stage("emit", |_| emit_module(module, functions, &options))?;
+        text.map_err(|error| self.refuse(*error))
+    }
+}
+
+enum Failure {
+    Refused(Box<Diagnostic>),
+    Crashed(String),
+}
+
+/// Follows one function through the back end, for the account and for the observer.
+struct Watch<'a> {
+    function: Symbol,
+    observer: &'a dyn Observer,
+    sources: &'a SourceMap,
+    steps: Vec<&'static str>,
+    started: Instant,
+    account: Account,
+}
+
+impl<'a> Watch<'a> {
+    fn new(function: Symbol, observer: &'a dyn Observer, sources: &'a SourceMap) -> Watch<'a> {
+        let (steps, started, account) = (Vec::new(), Instant::now(), Account::default());
+        Watch { function, observer, sources, steps, started, account }
+    }
+
+    fn finish(
+        self,
+        result: Result<Result<Assembly, Box<Diagnostic>>, String>,
+    ) -> Result<(Assembly, Account), Failure> {
+        let (function, step) = (self.function, self.steps.last().unwrap_or(&"select"));
+        let crashed =
+            |panic| format!("the back end's step `{step}` failed in `{function}`: {panic}");
+        let assembly = result.map_err(|panic| Failure::Crashed(crashed(panic)))?;
+        let assembly = assembly.map_err(Failure::Refused)?;
+        let state = State::Assembly { function, text: &assembly.text };
+        let (moment, time) = (Moment::first("emit"), self.started.elapsed());
+        self.observer.observe(&Event { moment, time, state, sources: self.sources });
+        Ok((assembly, self.account))
+    }
+}
+
+impl glass_codegen_x86::Observer for Watch<'_> {
+    fn before(&mut self, name: &'static str) {
+        self.steps.push(name);
+        self.started = Instant::now();
+    }
+
+    fn after(&mut self, Step { name, code, entries, assignment }: Step<'_>) {
+        let time = self.started.elapsed();
+        self.account.add_time(name, time);
+        if name != "emit" {
+            let run = self.steps.iter().filter(|&&step| step == name).count();
+            let state = State::Lir { code, entries: &entries, assignment };
+            let moment = Moment { name, run };
+            self.observer.observe(&Event { moment, time, state, sources: self.sources });
+        }
+        let global = self.function;
+        self.account.decisions.extend(entries.into_iter().map(|entry| Decision { global, entry }));
+    }
+}

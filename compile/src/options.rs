@@ -1,0 +1,122 @@
+//! Everything that can be asked of a compilation, and each stage's share of it.
+
+use glass_codegen_x86::{Allocator, Relocation};
+use glass_opt::Level;
+use glass_preprocess::{Language, MacroOption, Purpose};
+use glass_source::{Symbol, WarningPolicy};
+use glass_ssa::{Detail, Recording};
+
+use crate::Passes;
+
+/// How to compile.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How hard to optimize.
+    pub level: Level,
+    /// Whether small code matters more than fast code.
+    pub for_size: bool,
+    /// Changes to the level's choice of passes.
+    pub passes: Passes,
+    /// Whether to verify the IR after every pass, and to check every register allocation.
+    pub verify: bool,
+    /// How many rewrites to allow.
+    pub fuel: Option<u64>,
+    /// How much of each decision to keep in the [`Account`](crate::Account).
+    pub detail: Option<Detail>,
+    /// Which warnings to give.
+    pub warnings: WarningPolicy,
+    /// The dialect, the macros and the search path.
+    pub preprocess: glass_preprocess::Options,
+    /// What the optimizer may assume of C.
+    pub lower: glass_lower::Options,
+    /// What the code will be linked into.
+    pub relocation: Relocation,
+    /// Which register allocator to use.
+    pub allocator: Allocator,
+    /// Whether `%rbp` points at every frame. Left open, it does only without optimization.
+    pub frame_pointer: Option<bool>,
+    /// Whether each function gets a section of its own.
+    pub function_sections: bool,
+    /// Whether each variable does.
+    pub data_sections: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options::at_level(Level::O0)
+    }
+}
+
+impl Options {
+    /// What `-O0` to `-O3` give by themselves.
+    pub fn at_level(level: Level) -> Options {
+        Options {
+            level,
+            for_size: false,
+            passes: Passes::default(),
+            verify: false,
+            fuel: None,
+            detail: None,
+            warnings: WarningPolicy::default(),
+            preprocess: glass_preprocess::Options::default(),
+            lower: glass_lower::Options::default(),
+            relocation: Relocation::Executable,
+            allocator: Allocator::default(),
+            frame_pointer: None,
+            function_sections: false,
+            data_sections: false,
+        }
+    }
+
+    pub(crate) fn for_preprocessor(
+        &self,
+        language: Language,
+        purpose: Purpose,
+    ) -> glass_preprocess::Options {
+        let mut options = glass_preprocess::Options {
+            language,
+            purpose,
+            has_builtin: glass_typeck::has_builtin,
+            has_attribute: glass_typeck::has_attribute,
+            ..self.preprocess.clone()
+        };
+        let described = self.describing_macros().into_iter();
+        options.macros.splice(0..0, described.map(|it| MacroOption::Define(it.into())));
+        options
+    }
+
+    /// The macros by which a header can tell how it is being compiled.
+    fn describing_macros(&self) -> Vec<&'static str> {
+        let mut macros =
+            vec![if self.level == Level::O0 { "__NO_INLINE__" } else { "__OPTIMIZE__" }];
+        macros.extend(self.for_size.then_some("__OPTIMIZE_SIZE__"));
+        macros.extend(match self.relocation {
+            Relocation::Static => &[][..],
+            Relocation::Executable => &["__pic__=2", "__PIC__=2", "__pie__=2", "__PIE__=2"],
+            Relocation::Shared => &["__pic__=2", "__PIC__=2"],
+        });
+        macros
+    }
+
+    /// A pass that is asked for by name at `-O0` gets the budgets of `-O2`.
+    pub(crate) fn for_optimizer(&self, recording: Option<Recording>) -> glass_opt::Options {
+        let level = if self.level == Level::O0 { Level::O2 } else { self.level };
+        let (for_size, verify) = (self.for_size, self.verify);
+        glass_opt::Options { level, for_size, verify, recording, ..Default::default() }
+    }
+
+    pub(crate) fn for_back_end(&self, source: Option<Symbol>) -> glass_codegen_x86::Options {
+        let defaults = glass_codegen_x86::Options::at_level(self.level as u8);
+        glass_codegen_x86::Options {
+            passes: self.passes.machine_passes(self.level),
+            relocation: self.relocation,
+            allocator: self.allocator,
+            function_sections: self.function_sections,
+            data_sections: self.data_sections,
+            frame_pointer: self.frame_pointer.unwrap_or(defaults.frame_pointer),
+            verify: self.verify,
+            source_name: source.map(|name| name.to_string()).unwrap_or_default(),
+            ..defaults
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The `-M` options: a rule for `make` that says which headers a file was made from.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use glass_preprocess::Dependency;
+
+use crate::input::Input;
+use crate::invocation::Goal;
+use crate::output::{self, STANDARD};
+use crate::{Failure, Invocation};
+
+/// What the `-M` options ask for.
+#[derive(Debug, Default)]
+pub struct Dependencies {
+    wanted: bool,
+    with_system_headers: bool,
+    /// Whether the rule takes the place of the preprocessed text.
+    pub replace_output: bool,
+    pub file: Option<PathBuf>,
+    /// As they are to be printed.
+    pub targets: Vec<Vec<u8>>,
+    /// Whether each header gets an empty rule, so that deleting it does not stop `make`.
+    pub phony: bool,
+}
+
+impl Dependencies {
+    /// `-M` and `-MM`.
+    pub fn ask_instead(&mut self, with_system_headers: bool) {
+        self.ask_beside(with_system_headers);
+        self.replace_output = true;
+    }
+
+    /// `-MD` and `-MMD`.
+    pub fn ask_beside(&mut self, with_system_headers: bool) {
+        (self.wanted, self.with_system_headers) = (true, with_system_headers);
+    }
+
+    pub fn add_quoted_target(&mut self, target: &OsStr) {
+        self.targets.push(quoted(target.as_ref()));
+    }
+
+    fn rule(&self, default_target: &Path, source: &Path, headers: &[Dependency]) -> Vec<u8> {
+        let headers = headers.iter().filter(|it| self.with_system_headers || !it.is_system);
+        let headers: Vec<Vec<u8>> = headers.map(|header| quoted(&header.path)).collect();
+        let mut rule =
+            if self.targets.is_empty() { quoted(default_target) } else { self.targets.join(&b' ') };
+        rule.extend(b":");
+        if source != STANDARD {
+            rule.extend([&b" "[..], &quoted(source)].concat());
+        }
+        headers.iter().for_each(|header| rule.extend([&b" \\\n "[..], header].concat()));
+        rule.push(b'\n');
+        for header in headers.iter().filter(|_| self.phony) {
+            rule.extend([header, &b":\n"[..]].concat());
+        }
+        rule
+    }
+}
+
+/// Writes the rule for `input`, if one is wanted.
+pub fn write(
+    invocation: &Invocation,
+    input: &Input,
+    headers: &[Dependency],
+) -> Result<(), Failure> {
+    let asked = &invocation.dependencies;
+    if !asked.wanted {
+        return Ok(());
+    }
+    let product = invocation.output.as_ref().filter(|_| invocation.goal != Goal::Preprocess);
+    let target = product.cloned().unwrap_or_else(|| input.derived("o"));
+    let file = match &asked.file {
+        Some(file) => file.clone(),
+        None if asked.replace_output => invocation.output_or(STANDARD.into()),
+        None => target.with_extension("d"),
+    };
+    invocation.protect(&file)?;
+    output::write(&file, &asked.rule(&target, &input.path, headers))
+}
+
+/// A path as one word of a makefile.
+fn quoted(path: &Path) -> Vec<u8> {
+    let escape = |&byte: &u8| match byte {
+        b' ' | b'\t' | b'#' => vec![b'\\', byte],
+        b'$' => vec![b'$', b'$'],
+        _ => vec![byte],
+    };
+    path.as_os_str().as_bytes().iter().flat_map(escape).collect()
+}

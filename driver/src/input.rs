@@ -1,0 +1,88 @@
+//! Input files, and what each is written in.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glass_compile::Language;
+use glass_source::read_source;
+
+use crate::Failure;
+use crate::output::STANDARD;
+
+/// A file named on the command line.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+/// Which phases a file still has to go through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// All of them.
+    Source(Language),
+    /// All but compilation.
+    AssemblyWithMacros,
+    /// Assembling and linking.
+    Assembly,
+    /// Only linking.
+    ForLinker,
+}
+
+/// Each kind of file, with its extension and its name after `-x`.
+const KINDS: &[(&str, &str, Kind)] = &[
+    ("c", "c", Kind::Source(Language::C)),
+    ("h", "c-header", Kind::Source(Language::C)),
+    ("i", "cpp-output", Kind::Source(Language::Preprocessed)),
+    ("ssa", "ssa", Kind::Source(Language::Ssa)),
+    ("S", "assembler-with-cpp", Kind::AssemblyWithMacros),
+    ("s", "assembler", Kind::Assembly),
+];
+
+const CPLUSPLUS_EXTENSIONS: [&str; 5] = ["cc", "cpp", "cxx", "c++", "C"];
+
+impl Kind {
+    /// The kind that `-x name` selects.
+    pub fn named(name: &str) -> Result<Kind, String> {
+        let found = KINDS.iter().find(|(_, known, _)| *known == name).map(|&(.., kind)| kind);
+        let names = || KINDS.iter().map(|&(_, name, _)| name).collect::<Vec<_>>().join(", ");
+        found.ok_or_else(|| format!("`{name}` is not one of the languages: {}", names()))
+    }
+
+    /// As with gcc, a file of no known kind goes to the linker.
+    pub fn of(path: &Path) -> Result<Kind, String> {
+        let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
+        if CPLUSPLUS_EXTENSIONS.contains(&extension) {
+            return Err(format!("`{}` is C++, which glasscc does not compile", path.display()));
+        }
+        let found = KINDS.iter().find(|(known, ..)| *known == extension);
+        Ok(found.map_or(Kind::ForLinker, |&(.., kind)| kind))
+    }
+}
+
+impl Input {
+    /// What messages call it.
+    pub fn name(&self) -> String {
+        if self.path == Path::new(STANDARD) {
+            "<stdin>".into()
+        } else {
+            self.path.display().to_string()
+        }
+    }
+
+    /// Its text.
+    pub fn read(&self) -> Result<Vec<u8>, Failure> {
+        let bytes = match self.path == Path::new(STANDARD) {
+            true => read_source(io::stdin()),
+            false => File::open(&self.path).and_then(read_source),
+        };
+        bytes.map_err(|cause| Failure::new(format!("cannot read `{}`: {cause}", self.name())))
+    }
+
+    /// The name of a file made from it, in the current folder.
+    pub fn derived(&self, extension: &str) -> PathBuf {
+        Path::new(self.path.file_name().unwrap_or_default()).with_extension(extension)
+    }
+}

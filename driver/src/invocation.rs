@@ -1,0 +1,135 @@
+//! What the command line asks for, as plain data.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use glass_compile::{Audience, Form, Moment, Options};
+use glass_link::Link;
+use glass_source::Symbol;
+
+use crate::Failure;
+use crate::dependencies::Dependencies;
+use crate::input::{Input, Kind};
+use crate::output::{self, STANDARD};
+use crate::query::Query;
+
+/// One run of the command.
+#[derive(Debug, Default)]
+pub struct Invocation {
+    /// A question about the compiler, to be answered instead of compiling anything.
+    pub query: Option<Query>,
+    pub goal: Goal,
+    /// The files, libraries and linker options, in order.
+    pub items: Vec<Item>,
+    pub output: Option<PathBuf>,
+    pub compile: Options,
+    /// Whether a `-O` option was given.
+    pub has_level: bool,
+    /// `-flto`.
+    pub whole_program: bool,
+    pub assembler_options: Vec<OsString>,
+    /// All that concerns the linker, but for its inputs.
+    pub link: Link,
+    pub dependencies: Dependencies,
+    /// `-P`.
+    pub omit_line_markers: bool,
+    /// `-dM`.
+    pub print_macros: bool,
+    /// `--func`.
+    pub function: Option<Symbol>,
+    /// `--after`.
+    pub after: Option<Moment>,
+    pub explain: Option<Audience>,
+    /// `-m` is 1, and `-m=2` is 2.
+    pub inlining_detail: u8,
+    pub statistics: bool,
+    pub time_passes: bool,
+    pub verbose: bool,
+    /// Whether to colour diagnostics. Left open, a terminal gets colour.
+    pub color: Option<bool>,
+    /// What follows `--`.
+    pub program_arguments: Vec<OsString>,
+}
+
+/// How far to take the inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// `-E`.
+    Preprocess,
+    /// `-fsyntax-only`.
+    Check,
+    /// `-S`.
+    Assembly,
+    /// `-c`.
+    Object,
+    #[default]
+    Program,
+    Run,
+    Interpret,
+    Emit(Form),
+}
+
+/// Something whose place on the command line matters to the linker.
+#[derive(Debug)]
+pub enum Item {
+    File(Input),
+    ForLinker(glass_link::Input),
+}
+
+impl Invocation {
+    /// The files.
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.items.iter().filter_map(|item| match item {
+            Item::File(input) => Some(input),
+            Item::ForLinker(_) => None,
+        })
+    }
+
+    /// The files that are not just for the linker.
+    pub fn sources(&self) -> impl Iterator<Item = &Input> {
+        self.inputs().filter(|input| input.kind != Kind::ForLinker)
+    }
+
+    /// Where the result goes.
+    pub fn output_or(&self, default: PathBuf) -> PathBuf {
+        self.output.clone().unwrap_or(default)
+    }
+
+    /// Refuses what cannot work, before any work is done.
+    pub fn check(&self) -> Result<(), Failure> {
+        let links = matches!(self.goal, Goal::Program | Goal::Run);
+        let writes_each = matches!(self.goal, Goal::Preprocess | Goal::Assembly | Goal::Object);
+        let fault = if self.items.is_empty() || (!links && self.inputs().next().is_none()) {
+            "no input files; `--help` shows how to use glasscc"
+        } else if writes_each && self.output.is_some() && self.sources().count() > 1 {
+            "`-o` names one output, but with `-c`, `-S` or `-E` each input has its own"
+        } else if self.after.is_some() && !matches!(self.goal, Goal::Emit(_)) {
+            "`--after` chooses the moment for `--emit` or `--graph`, and neither is given"
+        } else if !self.program_arguments.is_empty()
+            && !matches!(self.goal, Goal::Run | Goal::Interpret)
+        {
+            "what follows `--` is for the program, so it needs `--run` or `--interpret`"
+        } else if self.output.as_deref() == Some(Path::new(STANDARD))
+            && (links || self.goal == Goal::Object)
+        {
+            "an object or a program cannot go to standard output"
+        } else {
+            return self.inputs().try_for_each(check_exists);
+        };
+        Err(Failure::new(fault))
+    }
+
+    /// Refuses to write over one of the inputs.
+    pub fn protect(&self, output: &Path) -> Result<(), Failure> {
+        output::protect(output, self.inputs().map(|input| input.path.as_path()))
+    }
+}
+
+fn check_exists(input: &Input) -> Result<(), Failure> {
+    match input.path.metadata() {
+        Err(cause) if input.path != Path::new(STANDARD) => {
+            Err(Failure::new(format!("cannot read `{}`: {cause}", input.name())))
+        }
+        _ => Ok(()),
+    }
+}

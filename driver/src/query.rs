@@ -1,0 +1,87 @@
+//! Questions about the compiler itself, from people and from build systems.
+
+use std::fmt::Write;
+
+use glass_compile::{Level, Pass};
+use glass_link::System;
+use glass_source::{Warning, WarningGroup};
+
+use crate::{Failure, Invocation, arguments, output};
+
+/// An option that is answered without compiling anything.
+#[derive(Debug)]
+pub enum Query {
+    Help,
+    Version,
+    Passes,
+    Warnings,
+    /// One whose answer is always this.
+    Constant(&'static str),
+    /// Where libraries are looked for.
+    Folders,
+    /// Where a library or start file is.
+    File(String),
+    /// What a tool is run as.
+    Tool(String),
+}
+
+impl Query {
+    pub fn answer(&self, invocation: &Invocation) -> Result<(), Failure> {
+        let system = || {
+            let mut system = System::discover();
+            system.folders.splice(0..0, invocation.link.library_folders.clone());
+            system
+        };
+        let answer = match self {
+            Query::Help => arguments::help(),
+            Query::Version => identity(),
+            Query::Passes => pass_list(),
+            Query::Warnings => warning_list(),
+            Query::Constant(answer) => format!("{answer}\n"),
+            Query::Tool(name) => format!("{name}\n"),
+            Query::File(name) => {
+                format!("{}\n", system().find(name).unwrap_or(name.into()).display())
+            }
+            Query::Folders => {
+                let folders = std::env::join_paths(system().folders).map_err(Failure::new)?;
+                format!("programs: =\nlibraries: ={}\n", folders.display())
+            }
+        };
+        output::print(answer.as_bytes())
+    }
+}
+
+/// Some configure scripts search this for "gcc" to learn which options to pass.
+pub fn identity() -> String {
+    let version = env!("CARGO_PKG_VERSION");
+    format!("glasscc version {version} (gcc-compatible)\nTarget: x86_64-linux-gnu\n")
+}
+
+fn pass_list() -> String {
+    let mut list = String::new();
+    for pass in Pass::all() {
+        let levels = [Level::O0, Level::O1, Level::O2, Level::O3];
+        let levels = match levels.into_iter().find(|&level| pass.runs_at(level)) {
+            Some(Level::O3) => "-O3".to_string(),
+            Some(lowest) => format!("-{lowest:?}..3"),
+            None => "by flag".to_string(),
+        };
+        _ = writeln!(list, "{:<17} {levels:<8} {}", pass.name(), pass.description());
+    }
+    list
+}
+
+fn warning_list() -> String {
+    let mut list = String::new();
+    for warning in Warning::ALL {
+        let group = match warning.group() {
+            WarningGroup::Default | WarningGroup::Constraint => "default",
+            WarningGroup::All => "-Wall",
+            WarningGroup::Extra => "-Wextra",
+            WarningGroup::Pedantic => "-pedantic",
+            WarningGroup::Named => "by name",
+        };
+        _ = writeln!(list, "{:<30} {group:<10} {}", warning.name(), warning.summary());
+    }
+    list
+}
