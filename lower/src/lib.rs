@@ -20,6 +20,21 @@
 //! This is the last stage that knows C. Whatever the language lets an optimizer assume must be
 //! written down here: that signed arithmetic does not wrap, that an `int` is not a `float`, and
 //! which way a branch is expected to go.
+//!
+//! ```
+//! use glass_lexer::{Standard, tokenize};
+//! use glass_source::{Diagnostics, SourceMap};
+//!
+//! let mut sources = SourceMap::new();
+//! let file = sources.add_file("main.c", "int twice(int n) { return n + n; }");
+//! let (standard, mut diagnostics) = (Standard::default(), Diagnostics::default());
+//! let tokens = tokenize(&sources, file, standard, &mut diagnostics);
+//! let tree = glass_parser::parse(&tokens, standard, &mut diagnostics);
+//! let unit = glass_typeck::check(&tree, standard, &mut diagnostics);
+//!
+//! let module = glass_lower::lower(&unit, Default::default(), &sources, &mut diagnostics);
+//! assert!(module.to_string().contains("add nsw"));
+//! ```
 
 mod alias;
 mod arithmetic;

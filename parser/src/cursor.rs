@@ -33,6 +33,8 @@ pub struct Context {
     pub scopes: RefCell<Scopes>,
     pub limits: Limits,
     pub errors: RefCell<Vec<Diagnostic>>,
+    pub warnings: RefCell<Vec<Diagnostic>>,
+    pub standard: Standard,
 }
 
 impl Context {
@@ -56,8 +58,8 @@ impl Context {
             tokens.push(Token::new(TokenKind::End, Symbol::intern(""), span));
             terminals.push(Terminal::End);
         }
-        let (scopes, limits, errors) = Default::default();
-        Context { tokens, terminals, pragmas, scopes, limits, errors }
+        let (scopes, limits, errors, warnings) = Default::default();
+        Context { tokens, terminals, pragmas, scopes, limits, errors, warnings, standard }
     }
 
     /// A cursor at the token numbered `position`.

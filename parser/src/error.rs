@@ -4,7 +4,7 @@
 //! no allocation. Text is put together only for the ones that reach the user.
 
 use glass_lexer::TokenKind;
-use glass_source::{Diagnostic, Span};
+use glass_source::{Diagnostic, Span, Warning};
 use nom::error::{ErrorKind, ParseError};
 
 use crate::cursor::{Context, Cursor, Parsed};
@@ -44,6 +44,13 @@ pub fn expected<'a, T>(input: Cursor<'a>, what: &'static str) -> Parsed<'a, T> {
 /// Fails for good with `message`.
 pub fn refuse<'a, T>(input: Cursor<'a>, message: &'static str) -> Parsed<'a, T> {
     Err(nom::Err::Failure(SyntaxError::new(input, Problem::Refused(message))))
+}
+
+/// Notes, for `-pedantic`, that the next token is where the program leaves ISO C's grammar.
+pub fn note_extension(input: Cursor, what: &str) {
+    let message = format!("ISO C does not allow {what}");
+    let warning = Diagnostic::warning(Warning::Pedantic, input.span(), message);
+    input.context.warnings.borrow_mut().push(warning);
 }
 
 /// Reports that the next token is used as a type and is none. Parsing goes on as if it were.

@@ -82,8 +82,8 @@ pub fn parse(
     {
         error.report(&context);
     }
-    for error in context.errors.into_inner() {
-        diagnostics.report(error);
+    for diagnostic in context.warnings.into_inner().into_iter().chain(context.errors.into_inner()) {
+        diagnostics.report(diagnostic);
     }
     TranslationUnit { items, weak_names: context.pragmas.weak_names }
 }

@@ -3,6 +3,7 @@
 //! The exceptions start with a name, which may be a label (`x:`), a type (`x y;`) or an operand
 //! (`x = 1;`). The token after it settles the first, and the typedef table the second.
 
+use glass_lexer::Edition;
 use nom::Parser;
 use nom::combinator::{cut, opt};
 use nom::multi::{many0, separated_list1};
@@ -14,7 +15,7 @@ use crate::attribute::{attributes, attributes_into};
 use crate::combinator::{braces, name, parentheses, spanned, token};
 use crate::cursor::{Cursor, Parsed};
 use crate::declaration::{declaration, static_assert};
-use crate::error::refuse;
+use crate::error::{note_extension, refuse};
 use crate::expression::{constant_expression, expression};
 use crate::limits::nested;
 use crate::recovery::{items, semicolon};
@@ -211,6 +212,9 @@ fn labeled(start: Cursor, follower: fn(Cursor) -> Parsed<Stmt>) -> Parsed<Stmt> 
         let (rest, label) = label(input)?;
         labels.push(label);
         input = rest;
+    }
+    if input.at(T!['}']) && !input.context.standard.has(Edition::C23) {
+        note_extension(input, "a label to end a block before C23");
     }
     let (input, body) = match input.peek() {
         T!['}'] => (input, Stmt { kind: StmtKind::Empty(Vec::new()), span: input.previous_span() }),

@@ -17,7 +17,7 @@ use crate::combinator::{braced_list, braces, name, token};
 use crate::cursor::{Cursor, Parsed};
 use crate::declaration::static_assert;
 use crate::declarator::{Naming, declarator, empty_declarator};
-use crate::error::expected;
+use crate::error::{expected, note_extension};
 use crate::expression::constant_expression;
 use crate::limits::nested;
 use crate::recovery::{items, semicolon};
@@ -48,7 +48,10 @@ pub fn record_specifier(start: Cursor, kind: RecordKind) -> Parsed<RecordSpecifi
 /// ```
 fn member_declaration(start: Cursor) -> Parsed<Option<MemberDeclaration>> {
     match start.peek() {
-        T![;] => return Ok((start.advance(), None)),
+        T![;] => {
+            note_extension(start, "an extra `;` among the members");
+            return Ok((start.advance(), None));
+        }
         Terminal::StaticAssert => {
             return static_assert.map(MemberDeclaration::StaticAssert).map(Some).parse(start);
         }

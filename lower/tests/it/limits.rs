@@ -1,0 +1,38 @@
+//! Whatever is within the stated limits gets through the whole front end.
+
+use glass_parser::{NESTING_LIMIT, OPERATOR_LIMIT};
+
+/// The messages about `before`, `open` × `count`, `middle`, `close` × `count`, `after`.
+fn messages([before, open, middle, close, after]: [&str; 5], count: usize) -> String {
+    let source = [before, &open.repeat(count), middle, &close.repeat(count), after].concat();
+    let thread = std::thread::Builder::new().stack_size(512 << 20);
+    let run = thread.spawn(move || crate::translate(&source, "").1).expect("the thread starts");
+    run.join().expect("the front end does not panic")
+}
+
+#[test]
+fn the_longest_chains() {
+    for link in ["a + ", "a = ", "a && ", "a ? a : ", "a, ", "!", "(long)(int)"] {
+        let count = OPERATOR_LIMIT / link.matches('(').count().max(1) - 10;
+        assert_eq!(messages(["int f(int a) { return ", link, "a", "", ";}"], count), "", "{link}");
+    }
+}
+
+#[test]
+fn the_deepest_nesting() {
+    let depth = NESTING_LIMIT / 2 - 10;
+    assert_eq!(messages(["void f(int a) {", "while (a) {", "a--;", "}", "}"], depth), "");
+    assert_eq!(messages(["", "struct {", "int x;", "} x;", ""], depth), "");
+}
+
+#[test]
+fn long_lists() {
+    assert_eq!(messages(["int a[] = {", "7, ", "", "", "};"], 200_000), "");
+    assert_eq!(messages(["void f(int a) {", "if (a) a--; else ", ";", "", "}"], 3_000), "");
+}
+
+#[test]
+fn a_sparse_array_keeps_only_what_is_written() {
+    let module = crate::accepted("char big[256 << 20] = { 1, [200 << 20] = 2 };", "");
+    assert!(module.to_string().len() < 200);
+}
