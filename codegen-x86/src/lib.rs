@@ -22,13 +22,16 @@
 
 mod abi;
 mod allocate;
+mod dce;
 mod emit;
 mod frame;
 mod layout;
 pub mod lir;
 mod options;
 mod passes;
+mod peephole;
 mod pipeline;
+mod schedule;
 mod select;
 
 pub use allocate::Assignment;

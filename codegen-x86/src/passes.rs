@@ -1,6 +1,6 @@
 //! The table of machine passes. They run in its order, each in the phases that its row names.
 
-use crate::layout;
+use crate::{dce, layout, peephole, schedule};
 use crate::lir::Function;
 
 /// An optional transformation of machine code.
@@ -31,13 +31,36 @@ pub(crate) enum Phase {
 }
 
 /// Every machine pass.
-pub static PASSES: &[Pass] = &[Pass {
-    name: "layout",
-    description: "orders blocks so that likely paths fall through, and aligns hot loops",
-    gcc_names: &["reorder-blocks"],
-    level: Some(1),
-    runs: &[(Phase::Virtual, layout::order_for_allocation), (Phase::Framed, layout::run)],
-}];
+pub static PASSES: &[Pass] = &[
+    Pass {
+        name: "peephole",
+        description: "replaces short runs of instructions by better ones, and skips jumps to jumps",
+        gcc_names: &["peephole2"],
+        level: Some(1),
+        runs: &[(Phase::Allocated, peephole::run)],
+    },
+    Pass {
+        name: "machine-dce",
+        description: "deletes instructions and extensions whose results nothing reads",
+        gcc_names: &["ree"],
+        level: Some(1),
+        runs: &[(Phase::Virtual, dce::by_chains), (Phase::Allocated, dce::by_liveness)],
+    },
+    Pass {
+        name: "schedule",
+        description: "reorders instructions so that slow ones start early",
+        gcc_names: &["schedule-insns", "schedule-insns2"],
+        level: Some(3),
+        runs: &[(Phase::Allocated, schedule::run)],
+    },
+    Pass {
+        name: "layout",
+        description: "orders blocks so that likely paths fall through, and aligns hot loops",
+        gcc_names: &["reorder-blocks"],
+        level: Some(1),
+        runs: &[(Phase::Virtual, layout::order_for_allocation), (Phase::Framed, layout::run)],
+    },
+];
 
 impl Pass {
     /// The pass with this name, ours or gcc's.

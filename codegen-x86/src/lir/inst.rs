@@ -6,7 +6,7 @@ use glass_ssa::Value;
 use smallvec::SmallVec;
 
 use super::{
-    Condition, Effect, Flags, Opcode, Operand, Properties, RSP, Reg, RegisterSet, Role, Size,
+    Address, Condition, Effect, Flags, Opcode, Operand, Properties, RSP, Reg, RegisterSet, Role, Size,
     Suffix, VReg, caller_saved,
 };
 
@@ -111,7 +111,8 @@ impl Inst {
         });
     }
 
-    fn usage(&self, position: usize) -> Usage {
+    /// What it does with the register that is the operand at a position.
+    pub fn usage(&self, position: usize) -> Usage {
         let is_output = self.operands[position].is_result();
         let is_written = self.properties().roles.get(position) == Some(&Role::Write);
         if is_output || is_written { Usage::Write } else { Usage::Read }
@@ -171,6 +172,17 @@ impl Inst {
     /// Whether it matters even if nothing reads the registers and flags that it writes.
     pub fn has_side_effects(&self) -> bool {
         self.is_barrier() || self.stores() || self.properties().effect == Effect::X87
+    }
+
+    /// Whether its result is just its first input.
+    pub fn is_identity(&self) -> bool {
+        use Opcode::*;
+        match (self.opcode, self.operands.last()) {
+            (Add | Sub | Or | Xor | Shl | Shr | Sar | Rol, Some(Operand::Imm(0))) => true,
+            (And, Some(Operand::Imm(-1))) | (ImulBy, Some(Operand::Imm(1))) => true,
+            (Lea, Some(&Operand::Mem(address))) => address.base.is_some_and(|base| address == Address::at(base)),
+            _ => false,
+        }
     }
 
     /// Whether it only gives one register a value that is the same wherever it runs.

@@ -26,14 +26,20 @@ impl Log {
         span: Span,
         explain: impl FnOnce() -> Remark,
     ) -> bool {
-        let Some(recording) = &self.recording else { return true };
-        if recording.fuel.as_ref().is_some_and(|fuel| !fuel.spend()) {
-            return false;
+        let fuel = self.recording.as_ref().and_then(|recording| recording.fuel.as_ref());
+        let is_allowed = fuel.is_none_or(|fuel| fuel.spend());
+        if is_allowed {
+            self.record(topic, span, explain);
         }
+        is_allowed
+    }
+
+    /// Notes a change that follows from others, and so takes no fuel.
+    pub fn record(&mut self, topic: &'static str, span: Span, explain: impl FnOnce() -> Remark) {
+        let Some(recording) = &self.recording else { return };
         let remark = (recording.detail >= Detail::Remarks).then(explain);
         let (pass, outcome) = (self.pass, Outcome::Applied);
         self.entries.push(Entry { pass, topic, outcome, span, remark, edits: Vec::new() });
-        true
     }
 
     /// Names the pass that the next entries come from.

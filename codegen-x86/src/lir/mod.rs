@@ -16,6 +16,7 @@
 
 mod condition;
 mod inst;
+mod liveness;
 mod log;
 mod opcode;
 mod operand;
@@ -30,6 +31,7 @@ use smallvec::SmallVec;
 pub use condition::Condition;
 pub use glass_regalloc::VReg;
 pub use inst::{Inst, Origin, Stability, Usage};
+pub(crate) use liveness::Live;
 pub use log::Log;
 pub use opcode::{Effect, Flags, Opcode, Properties, Role, Suffix};
 pub use operand::{Address, Anchor, Operand, Reference, Reg, Size, Unwind};
@@ -214,6 +216,17 @@ impl Function {
         }
         postorder.reverse();
         postorder
+    }
+
+    /// Drops the blocks that the entry does not lead to, and gives them.
+    pub fn remove_unreachable_blocks(&mut self) -> Vec<BlockId> {
+        let mut is_reachable = self.block_table(false);
+        self.reverse_postorder().into_iter().for_each(|block| is_reachable[block] = true);
+        self.labels.retain(|&(_, block)| is_reachable[block]);
+        for table in self.tables.iter_mut().filter(|table| table.iter().any(|&block| !is_reachable[block])) {
+            table.clear();
+        }
+        self.order.extract_if(.., |block| !is_reachable[*block]).collect()
     }
 
     /// Replaces each virtual register by what `rename` gives for it.

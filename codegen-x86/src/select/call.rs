@@ -193,11 +193,10 @@ impl Selector<'_> {
     /// The aggregate may end where its page does, so an odd size takes two overlapping loads.
     fn load_piece(&mut self, aggregate: Address, piece: Piece) -> Reg {
         let (start, (size, rest)) = (aggregate.plus(piece.offset), split(piece));
-        let low = self.load(size, start);
         if rest == 0 {
-            return low;
+            return self.load(size, start);
         }
-        let high = self.load(size, start.plus(rest));
+        let [low, high] = [start, start.plus(rest)].map(|at| self.extend(at.into(), size, Extension::Zero, Size::Quad));
         let high = self.binary(Opcode::Shl, Size::Quad, high, i64::from(rest) * 8);
         self.binary(Opcode::Or, Size::Quad, high, low)
     }

@@ -11,7 +11,7 @@
 //!
 //! `va_arg` repeats the caller's decision: the value is in registers if enough of them were left.
 
-use glass_ssa::{Layout, Shape, Type, Value};
+use glass_ssa::{Extension, Layout, Shape, Type, Value};
 
 use super::{Parts, Selector, part_sizes};
 use crate::abi::{ARGUMENT_REGISTERS, Passing, Piece, VECTOR_ARGUMENTS, classify, classify_scalar};
@@ -150,7 +150,7 @@ impl Selector<'_> {
 
     fn next_in_register(&mut self, list: Address, piece: Piece) -> Reg {
         let bank = Bank::of(piece.class);
-        let offset = self.load(Size::Long, list.plus(bank.field));
+        let offset = self.extend(list.plus(bank.field).into(), Size::Long, Extension::Zero, Size::Quad);
         let area = self.load(Size::Quad, list.plus(AREA_FIELD));
         let part = self.load(piece.size(), Address::at(area).indexed(offset, 1));
         let next = self.binary(Opcode::Add, Size::Long, offset, i64::from(bank.stride));

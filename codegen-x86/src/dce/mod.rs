@@ -1,0 +1,52 @@
+//! `machine-dce`: dead code that only the machine's instructions show.
+//!
+//! SSA's own `dce` has run by now. But one SSA value becomes several instructions, of which some may
+//! be useless, such as the upper half of a 128-bit sum that is then truncated. And the machine
+//! does things unasked, such as clearing the upper half of a register.
+//!
+//! | Module | When | Deletes |
+//! |---|---|---|
+//! | `zeros` | before allocation | zero extensions of what is already extended |
+//! | `demand` | before allocation | results, and extended bits, that nobody reads |
+//! | here | after allocation | writes to registers that are not live |
+//!
+//! Before allocation each register has one definition, so it is enough to follow use-def chains.
+//! Afterwards a register has many, and it takes liveness to tell which of them matter.
+
+mod chains;
+mod demand;
+mod zeros;
+
+use glass_ssa::Remark;
+
+use crate::lir::{Function, Inst, Live, Log};
+
+pub(crate) fn by_chains(code: &mut Function) {
+    zeros::run(code);
+    demand::run(code);
+}
+
+// ANCHOR: by_liveness
+pub(crate) fn by_liveness(code: &mut Function) {
+    let ends = Live::at_block_ends(code);
+    for &id in &code.order {
+        let (insts, mut live) = (&mut code.blocks[id].insts, ends[id]);
+        for position in (0..insts.len()).rev() {
+            let inst = &insts[position];
+            let is_needed = inst.has_side_effects()
+                || !(inst.physical_registers().1 & live.registers).is_empty()
+                || (live.flags && inst.flags().are_written());
+            if is_needed || !may_delete(&mut code.log, inst) {
+                live = live.before(inst);
+            } else {
+                insts.remove(position);
+            }
+        }
+    }
+}
+// ANCHOR_END: by_liveness
+
+fn may_delete(log: &mut Log, inst: &Inst) -> bool {
+    let explain = || Remark::routine(format!("nothing reads the result of `{inst}`"));
+    log.begin_rewrite("instructions deleted", inst.origin.span, explain)
+}

@@ -1,0 +1,3 @@
+//! Tests of the back end, from SSA text.
+
+mod operations;
