@@ -14,7 +14,7 @@
 //! ```
 //! use glass_codegen_x86::{Options, compile_module};
 //!
-//! let text = "func @answer() -> i32 {\nb0:\n  return i32 42\n}\n";
+//! let text = "func @answer() -> i32 {\nb0:\n  return 42\n}\n";
 //! let module = glass_ssa::parse_module(text).unwrap();
 //! let assembly = compile_module(&module, &Options::at_level(2)).unwrap();
 //! assert!(assembly.contains("movl $42, %eax"));

@@ -1,7 +1,7 @@
 //! The table of machine passes. They run in its order, each in the phases that its row names.
 
-use crate::{dce, layout, peephole, schedule};
 use crate::lir::Function;
+use crate::{dce, layout, peephole, schedule};
 
 /// An optional transformation of machine code.
 #[derive(Debug)]

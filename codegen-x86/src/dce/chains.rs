@@ -40,7 +40,9 @@ impl<'a> Chains<'a> {
 fn arguments(code: &Function) -> Vec<(VReg, VReg)> {
     let mut pairs = Vec::new();
     for edge in code.order.iter().flat_map(|&id| &code.blocks[id].successors) {
-        pairs.extend(code.blocks[edge.target].parameters.iter().copied().zip(edge.arguments.iter().copied()));
+        pairs.extend(
+            code.blocks[edge.target].parameters.iter().copied().zip(edge.arguments.iter().copied()),
+        );
     }
     pairs.sort_unstable();
     pairs
@@ -72,7 +74,8 @@ impl Widening {
             Opcode::Movsl => (4, false),
             _ => return None,
         };
-        let [result, source] = [0, 1].map(|position| inst.operands[position].reg()?.virtual_register());
+        let [result, source] =
+            [0, 1].map(|position| inst.operands[position].reg()?.virtual_register());
         Some(Widening { result: result?, source: source?, bytes, fills_with_zeros })
     }
 }
@@ -85,7 +88,9 @@ pub(super) fn bypass(code: &mut Function, widenings: &[Widening]) {
     let mut sources: IndexVec<VReg, VReg> = code.virtuals.indices().collect();
     widenings.iter().for_each(|widening| sources[widening.result] = widening.source);
     for block in &mut code.blocks {
-        block.insts.retain(|inst| Widening::of(inst).is_none_or(|it| sources[it.result] == it.result));
+        block
+            .insts
+            .retain(|inst| Widening::of(inst).is_none_or(|it| sources[it.result] == it.result));
     }
     let original = |mut vreg: VReg| {
         while sources[vreg] != vreg {

@@ -46,7 +46,12 @@ impl<'a> Demand<'a> {
     // ANCHOR: mark
     fn mark(chains: &'a Chains<'a>) -> Demand<'a> {
         let of_registers = chains.definitions.iter().map(|_| 0).collect();
-        let mut demand = Demand { chains, of_insts: vec![0; chains.insts.len()], of_registers, waiting: Vec::new() };
+        let mut demand = Demand {
+            chains,
+            of_insts: vec![0; chains.insts.len()],
+            of_registers,
+            waiting: Vec::new(),
+        };
         for (number, inst) in chains.insts.iter().enumerate() {
             if inst.has_side_effects() {
                 demand.need_inst(number, ALL);
@@ -61,9 +66,10 @@ impl<'a> Demand<'a> {
             let bytes = self.of_registers[vreg];
             match self.chains.definitions[vreg] {
                 Definition::Inst(number) => self.need_inst(number, bytes),
-                Definition::Parameter => {
-                    self.chains.arguments(vreg).for_each(|argument| self.need_register(argument, bytes))
-                }
+                Definition::Parameter => self
+                    .chains
+                    .arguments(vreg)
+                    .for_each(|argument| self.need_register(argument, bytes)),
             }
         }
     }
@@ -85,13 +91,15 @@ impl<'a> Demand<'a> {
         let inst = insts[number];
         for (position, operand) in inst.operands.iter().enumerate() {
             let read = bytes_read(inst, position, bytes);
-            let registers = operand.address().map_or([operand.reg(), None], |it| [it.base, it.index]);
+            let registers =
+                operand.address().map_or([operand.reg(), None], |it| [it.base, it.index]);
             for vreg in registers.into_iter().flatten().filter_map(Reg::virtual_register) {
                 self.need_register(vreg, read);
             }
         }
         if inst.flags().are_read()
-            && let Some(setter) = insts[..number].iter().rposition(|inst| inst.flags().are_written())
+            && let Some(setter) =
+                insts[..number].iter().rposition(|inst| inst.flags().are_written())
         {
             self.need_inst(setter, ALL);
         }
@@ -110,8 +118,10 @@ impl<'a> Demand<'a> {
     /// The widenings of which only the unwidened part is read.
     fn idle_widenings(&self, log: &mut Log) -> Vec<Widening> {
         let idle = self.chains.insts.iter().zip(&self.of_insts).filter_map(|(inst, wanted)| {
-            let widening = Widening::of(inst).filter(|widening| (1..=widening.bytes).contains(wanted))?;
-            let explain = || Remark::routine(format!("nothing reads the bits that `{inst}` fills in"));
+            let widening =
+                Widening::of(inst).filter(|widening| (1..=widening.bytes).contains(wanted))?;
+            let explain =
+                || Remark::routine(format!("nothing reads the bits that `{inst}` fills in"));
             log.begin_rewrite("extensions deleted", inst.origin.span, explain).then_some(widening)
         });
         idle.collect()
@@ -126,11 +136,15 @@ fn bytes_read(inst: &Inst, position: usize, wanted: u8) -> u8 {
         (_, Some(Role::Address)) if inst.opcode == Lea => inst.size.bytes(),
         (Operand::Mem(_), _) => return ALL,
         _ if inst.usage(position) == Usage::Write => return 0,
-        (_, Some(&role)) if !matches!(inst.opcode, Cvtsi2ss | Cvtsi2sd | Cvtss2sd) => inst.bytes_in_role(role),
+        (_, Some(&role)) if !matches!(inst.opcode, Cvtsi2ss | Cvtsi2sd | Cvtss2sd) => {
+            inst.bytes_in_role(role)
+        }
         _ => return ALL,
     };
     match (inst.opcode, position) {
-        (Add | Sub | And | Or | Xor | Neg | Not | Imul | ImulBy | Lea | Cmov, _) | (Shl, 1) => width.min(wanted),
+        (Add | Sub | And | Or | Xor | Neg | Not | Imul | ImulBy | Lea | Cmov, _) | (Shl, 1) => {
+            width.min(wanted)
+        }
         (Movzb | Movzw | Movzl | Movsb | Movsw | Movsl, _) => width.min(wanted),
         _ => width,
     }

@@ -25,10 +25,12 @@ pub(super) fn run(code: &mut Function) {
     let mut is_redundant = |inst: &Inst| {
         let widening = Widening::of(inst).filter(|it| it.fills_with_zeros)?;
         let explain = || Remark::routine(format!("`{inst}` clears bits that are already zero"));
-        (fits(&chains, widening.source, widening.bytes) && log.begin_rewrite("extensions deleted", inst.origin.span, explain))
-            .then_some(widening)
+        (fits(&chains, widening.source, widening.bytes)
+            && log.begin_rewrite("extensions deleted", inst.origin.span, explain))
+        .then_some(widening)
     };
-    let redundant: Vec<Widening> = chains.insts.iter().filter_map(|inst| is_redundant(inst)).collect();
+    let redundant: Vec<Widening> =
+        chains.insts.iter().filter_map(|inst| is_redundant(inst)).collect();
     bypass(code, &redundant);
     code.log = log;
 }
@@ -39,7 +41,9 @@ fn fits(chains: &Chains, vreg: VReg, bytes: u8) -> bool {
     for position in 0..MAX_VISITED {
         let Some(&vreg) = found.get(position) else { return true };
         match chains.definitions[vreg] {
-            Definition::Inst(number) if significant_bytes(chains.insts[number]) > bytes => return false,
+            Definition::Inst(number) if significant_bytes(chains.insts[number]) > bytes => {
+                return false;
+            }
             Definition::Inst(_) => {}
             Definition::Parameter => {
                 for argument in chains.arguments(vreg) {
@@ -65,7 +69,9 @@ fn significant_bytes(inst: &Inst) -> u8 {
         // These may leave the register as it was, or be deleted by `peephole`.
         (Opcode::Undefined | Opcode::Bsr | Opcode::Tzcnt, _) => 8,
         _ if !is_plain || inst.is_identity() => 8,
-        (Opcode::Mov | Opcode::And, Some(&Operand::Imm(number @ 0..))) => (64 - number.leading_zeros()).div_ceil(8) as u8,
+        (Opcode::Mov | Opcode::And, Some(&Operand::Imm(number @ 0..))) => {
+            (64 - number.leading_zeros()).div_ceil(8) as u8
+        }
         (Opcode::Shr, Some(&Operand::Imm(count))) => inst.size.bytes() - count as u8 / 8,
         _ => inst.size.bytes(),
     }

@@ -27,7 +27,10 @@ impl Printer<'_> {
             (Opcode::Asm, &[Operand::Template(fragments), ..]) => {
                 fragments.iter().for_each(|&fragment| self.fragment(fragment, inst))
             }
-            (Opcode::Zero | Opcode::Fzero, &[Operand::Reg(reg @ Reg::Physical(_))]) => {
+            (
+                Opcode::Zero | Opcode::Fzero | Opcode::Cvtss2sd | Opcode::Cvtsd2ss,
+                &[Operand::Reg(reg @ Reg::Physical(_)), ..],
+            ) => {
                 self.mnemonic(inst);
                 self.text.put(" ");
                 self.reg(reg, inst.size).put(", ");

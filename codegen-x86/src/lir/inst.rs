@@ -6,8 +6,8 @@ use glass_ssa::Value;
 use smallvec::SmallVec;
 
 use super::{
-    Address, Condition, Effect, Flags, Opcode, Operand, Properties, RSP, Reg, RegisterSet, Role, Size,
-    Suffix, VReg, caller_saved,
+    Address, Condition, Effect, Flags, Opcode, Operand, Properties, RSP, Reg, RegisterSet, Role,
+    Size, Suffix, VReg, caller_saved,
 };
 
 /// A machine instruction.
@@ -180,7 +180,9 @@ impl Inst {
         match (self.opcode, self.operands.last()) {
             (Add | Sub | Or | Xor | Shl | Shr | Sar | Rol, Some(Operand::Imm(0))) => true,
             (And, Some(Operand::Imm(-1))) | (ImulBy, Some(Operand::Imm(1))) => true,
-            (Lea, Some(&Operand::Mem(address))) => address.base.is_some_and(|base| address == Address::at(base)),
+            (Lea, Some(&Operand::Mem(address))) => {
+                address.base.is_some_and(|base| address == Address::at(base))
+            }
             _ => false,
         }
     }

@@ -31,8 +31,10 @@ impl Live {
         let (order, mut has_changed) = (code.reverse_postorder(), true);
         while std::mem::take(&mut has_changed) {
             for &id in order.iter().rev() {
-                let at_start = |next: BlockId| effects[next].0 | (ends[next].registers - effects[next].1);
-                let live = code.blocks[id].targets().fold(always, |live, next| live | at_start(next));
+                let at_start =
+                    |next: BlockId| effects[next].0 | (ends[next].registers - effects[next].1);
+                let live =
+                    code.blocks[id].targets().fold(always, |live, next| live | at_start(next));
                 has_changed |= std::mem::replace(&mut ends[id].registers, live) != live;
             }
         }

@@ -223,7 +223,9 @@ impl Function {
         let mut is_reachable = self.block_table(false);
         self.reverse_postorder().into_iter().for_each(|block| is_reachable[block] = true);
         self.labels.retain(|&(_, block)| is_reachable[block]);
-        for table in self.tables.iter_mut().filter(|table| table.iter().any(|&block| !is_reachable[block])) {
+        for table in
+            self.tables.iter_mut().filter(|table| table.iter().any(|&block| !is_reachable[block]))
+        {
             table.clear();
         }
         self.order.extract_if(.., |block| !is_reachable[*block]).collect()

@@ -8,8 +8,18 @@ use crate::lir::Opcode::*;
 use crate::lir::{Address, Anchor, Operand, Reg};
 
 pub(super) const RULES: &[Rule] = &[
-    Rule { starts: &[Add, Sub, And, Or, Xor, Shl, Shr, Sar, Rol, ImulBy, Lea], length: 1, apply: identity, why: "it changes no bit" },
-    Rule { starts: &[ImulBy], length: 1, apply: multiply_by_adding, why: "an address computation is faster" },
+    Rule {
+        starts: &[Add, Sub, And, Or, Xor, Shl, Shr, Sar, Rol, ImulBy, Lea],
+        length: 1,
+        apply: identity,
+        why: "it changes no bit",
+    },
+    Rule {
+        starts: &[ImulBy],
+        length: 1,
+        apply: multiply_by_adding,
+        why: "an address computation is faster",
+    },
     Rule { starts: &[ImulBy], length: 1, apply: multiply_by_shifting, why: "a shift is faster" },
 ];
 
@@ -20,7 +30,9 @@ fn identity(window: &Window) -> Option<Replacement> {
         return None;
     }
     match (inst.opcode, inst.operands[1]) {
-        (Lea, Operand::Mem(address)) => instead(inst, Mov, inst.size, &[inst.operands[0], address.base?.into()]),
+        (Lea, Operand::Mem(address)) => {
+            instead(inst, Mov, inst.size, &[inst.operands[0], address.base?.into()])
+        }
         (ImulBy, source) => instead(inst, Mov, inst.size, &[inst.operands[0], source]),
         _ => Some(smallvec![]),
     }

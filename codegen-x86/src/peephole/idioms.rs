@@ -13,8 +13,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule { starts: &[Test], length: 1, apply: test_one_byte, why: "the mask has no other bits" },
     Rule { starts: &[Lea], length: 1, apply: add_in_place, why: "the result replaces an operand" },
     Rule { starts: &[Mov], length: 2, apply: add_elsewhere, why: "`lea` adds without overwriting" },
-    Rule { starts: &[Add, Sub, And, Or, Xor, Neg, Inc, Dec], length: 3, apply: reuse_flags, why: "the arithmetic has set the flags" },
-    Rule { starts: &[Cmp, Test, Ucomi], length: 3, apply: compare_once, why: "the flags have not changed" },
+    Rule {
+        starts: &[Add, Sub, And, Or, Xor, Neg, Inc, Dec],
+        length: 3,
+        apply: reuse_flags,
+        why: "the arithmetic has set the flags",
+    },
+    Rule {
+        starts: &[Cmp, Test, Ucomi],
+        length: 3,
+        apply: compare_once,
+        why: "the flags have not changed",
+    },
 ];
 
 /// `mov $0, a` is `xor a, a`, but that changes the flags.
@@ -47,8 +57,12 @@ fn test_one_byte(window: &Window) -> Option<Replacement> {
     let [value, Operand::Imm(mask @ 0..)] = inst.operands[..] else { return None };
     let byte = mask.trailing_zeros().min(31) / 8;
     let value = match value {
-        _ if inst.size == Size::Byte || mask >> (8 * byte) > 0xff || inst.is_barrier() => return None,
-        Operand::Mem(address) if byte < inst.size.bytes().into() => address.plus(byte as i32).into(),
+        _ if inst.size == Size::Byte || mask >> (8 * byte) > 0xff || inst.is_barrier() => {
+            return None;
+        }
+        Operand::Mem(address) if byte < inst.size.bytes().into() => {
+            address.plus(byte as i32).into()
+        }
         _ if byte == 0 => value,
         _ => return None,
     };
@@ -59,7 +73,10 @@ fn test_one_byte(window: &Window) -> Option<Replacement> {
 fn add_in_place(window: &Window) -> Option<Replacement> {
     let inst = &window[0];
     let [Operand::Reg(to), Operand::Mem(address)] = inst.operands[..] else { return None };
-    let Address { anchor: Anchor::None, base: Some(base), index, offset, scale: 1 } = address else { return None };
+    let Address { anchor: Anchor::None, base: Some(base), index, offset, scale: 1 } = address
+    else {
+        return None;
+    };
     let addend = match (index, offset) {
         _ if window.live().flags => return None,
         (None, _) if base == to => Operand::Imm(offset.into()),
@@ -81,10 +98,14 @@ fn add_elsewhere(window: &Window) -> Option<Replacement> {
         (Sub, &[_, _, Operand::Imm(number)]) => start.plus((number as i32).checked_neg()?),
         (Add, &[_, _, other]) if other == to => start.indexed(from, 1),
         (Shl, [_, _, Operand::Imm(1)]) => start.indexed(from, 1),
-        (Add, &[_, _, Operand::Reg(other)]) if other != Reg::Physical(RSP) => start.indexed(other, 1),
+        (Add, &[_, _, Operand::Reg(other)]) if other != Reg::Physical(RSP) => {
+            start.indexed(other, 1)
+        }
         _ => return None,
     };
-    let is_pair = register(&to).is_some() && sum.operands[0] == to && (Size::Long..=window[0].size).contains(&sum.size);
+    let is_pair = register(&to).is_some()
+        && sum.operands[0] == to
+        && (Size::Long..=window[0].size).contains(&sum.size);
     (is_pair && !window.live().flags).then(|| instead(sum, Lea, sum.size, &[to, address.into()]))?
 }
 
@@ -92,7 +113,8 @@ fn add_elsewhere(window: &Window) -> Option<Replacement> {
 fn reuse_flags(window: &Window) -> Option<Replacement> {
     let (operation, test, reader) = (&window[0], &window[1], &window[2]);
     let result = operation.operands[0];
-    let is_retest = test.opcode == Test && test.size == operation.size && test.operands[..] == [result; 2];
+    let is_retest =
+        test.opcode == Test && test.size == operation.size && test.operands[..] == [result; 2];
     if !is_retest || reader.flags() != Flags::Tested || window.live().flags {
         return None;
     }
@@ -109,7 +131,8 @@ fn reuse_flags(window: &Window) -> Option<Replacement> {
 /// `cmp a, b; cmov c, d; cmp a, b`
 fn compare_once(window: &Window) -> Option<Replacement> {
     let (first, between, second) = (&window[0], &window[1], &window[2]);
-    if (first.opcode, first.size, &first.operands) != (second.opcode, second.size, &second.operands) {
+    if (first.opcode, first.size, &first.operands) != (second.opcode, second.size, &second.operands)
+    {
         return None;
     }
     let written = between.physical_registers().1;

@@ -36,8 +36,14 @@ fn skip_empty_blocks(code: &mut Function) {
             continue;
         }
         let destination = destinations[block.successors[0].target];
-        let explain = || Remark::routine(format!("{id} only jumps on, so jumps to it go straight to {destination}"));
-        if destination != id && code.log.begin_rewrite("jumps to jumps", block.terminator().origin.span, explain) {
+        let explain = || {
+            Remark::routine(format!(
+                "{id} only jumps on, so jumps to it go straight to {destination}"
+            ))
+        };
+        if destination != id
+            && code.log.begin_rewrite("jumps to jumps", block.terminator().origin.span, explain)
+        {
             destinations[id] = destination;
         }
     }
@@ -56,7 +62,9 @@ fn decide_branches(code: &mut Function) {
             _ => continue,
         };
         let explain = || Remark::routine(format!("the branch in {id} has only one way to go"));
-        if block.terminator().opcode == Opcode::Branch && code.log.begin_rewrite("branches decided", origin.span, explain) {
+        if block.terminator().opcode == Opcode::Branch
+            && code.log.begin_rewrite("branches decided", origin.span, explain)
+        {
             let block = &mut code.blocks[id];
             block.successors.remove(dropped);
             block.successors[0].frequency = block.frequency;
@@ -69,7 +77,9 @@ fn decide_branches(code: &mut Function) {
 fn remove_unreachable(code: &mut Function) {
     for block in code.remove_unreachable_blocks() {
         let span = code.blocks[block].terminator().origin.span;
-        code.log.record("unreachable blocks deleted", span, || Remark::routine(format!("nothing leads to {block}")));
+        code.log.record("unreachable blocks deleted", span, || {
+            Remark::routine(format!("nothing leads to {block}"))
+        });
     }
 }
 

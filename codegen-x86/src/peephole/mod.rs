@@ -42,8 +42,11 @@ struct Rule {
 type Replacement = SmallVec<[Inst; 2]>;
 
 /// The rules, each kind with the words under which `--stats` counts it.
-const KINDS: [(&str, &[Rule]); 3] =
-    [("moves saved", moves::RULES), ("operations simplified", algebra::RULES), ("idioms used", idioms::RULES)];
+const KINDS: [(&str, &[Rule]); 3] = [
+    ("moves saved", moves::RULES),
+    ("operations simplified", algebra::RULES),
+    ("idioms used", idioms::RULES),
+];
 
 /// A few consecutive instructions, in reverse, each with what is live after it.
 struct Window<'a>(&'a [(Inst, Live)]);
@@ -94,11 +97,16 @@ fn slide(insts: &mut Vec<Inst>, mut live: Live, passed: &mut Vec<(Inst, Live)>, 
 fn improve(passed: &[(Inst, Live)], log: &mut Log) -> Option<(usize, Replacement)> {
     let first = &passed.last()?.0;
     for (topic, rules) in KINDS {
-        for rule in rules.iter().filter(|rule| rule.starts.is_empty() || rule.starts.contains(&first.opcode)) {
+        for rule in rules
+            .iter()
+            .filter(|rule| rule.starts.is_empty() || rule.starts.contains(&first.opcode))
+        {
             let Some(start) = passed.len().checked_sub(rule.length) else { continue };
             let window = Window(&passed[start..]);
             if let Some(replacement) = (rule.apply)(&window)
-                && log.begin_rewrite(topic, first.origin.span, || explain(rule, &window, &replacement))
+                && log.begin_rewrite(topic, first.origin.span, || {
+                    explain(rule, &window, &replacement)
+                })
             {
                 return Some((rule.length, replacement));
             }
@@ -110,7 +118,11 @@ fn improve(passed: &[(Inst, Live)], log: &mut Log) -> Option<(usize, Replacement
 fn explain(rule: &Rule, window: &Window, replacement: &[Inst]) -> Remark {
     let old: Vec<String> = (0..rule.length).map(|position| window[position].to_string()).collect();
     let new: Vec<String> = replacement.iter().map(Inst::to_string).collect();
-    let outcome = if new.is_empty() { "is deleted".to_owned() } else { format!("becomes `{}`", new.join("; ")) };
+    let outcome = if new.is_empty() {
+        "is deleted".to_owned()
+    } else {
+        format!("becomes `{}`", new.join("; "))
+    };
     Remark::routine(format!("`{}` {outcome}: {}", old.join("; "), rule.why))
 }
 

@@ -9,11 +9,36 @@ use crate::lir::{Inst, Operand, Role, Size};
 pub(super) const RULES: &[Rule] = &[
     Rule { starts: &[Mov], length: 1, apply: move_to_itself, why: "it changes nothing" },
     Rule { starts: &[Mov], length: 2, apply: move_back, why: "the value is still there" },
-    Rule { starts: &[Mov], length: 2, apply: load_after_store, why: "the value is still in a register" },
-    Rule { starts: &[Mov], length: 2, apply: store_over_store, why: "nothing reads the first value" },
-    Rule { starts: &[Mov], length: 2, apply: store_of_constant, why: "a store can hold the constant" },
-    Rule { starts: &[Mov], length: 3, apply: update_in_place, why: "memory can be changed where it is" },
-    Rule { starts: &[], length: 2, apply: compute_in_place, why: "the result can go straight there" },
+    Rule {
+        starts: &[Mov],
+        length: 2,
+        apply: load_after_store,
+        why: "the value is still in a register",
+    },
+    Rule {
+        starts: &[Mov],
+        length: 2,
+        apply: store_over_store,
+        why: "nothing reads the first value",
+    },
+    Rule {
+        starts: &[Mov],
+        length: 2,
+        apply: store_of_constant,
+        why: "a store can hold the constant",
+    },
+    Rule {
+        starts: &[Mov],
+        length: 3,
+        apply: update_in_place,
+        why: "memory can be changed where it is",
+    },
+    Rule {
+        starts: &[],
+        length: 2,
+        apply: compute_in_place,
+        why: "the result can go straight there",
+    },
 ];
 
 fn move_to_itself(window: &Window) -> Option<Replacement> {
@@ -49,22 +74,34 @@ fn store_over_store(window: &Window) -> Option<Replacement> {
 
 /// `mov $1, a; mov a, (m)`
 fn store_of_constant(window: &Window) -> Option<Replacement> {
-    let ((temporary, Operand::Imm(number)), (to @ Operand::Mem(_), from)) = (as_move(&window[0])?, as_move(&window[1])?) else {
+    let ((temporary, Operand::Imm(number)), (to @ Operand::Mem(_), from)) =
+        (as_move(&window[0])?, as_move(&window[1])?)
+    else {
         return None;
     };
-    let is_private = register(&temporary).is_some_and(|it| !window.live().has(it) && !mentions(&to, it));
+    let is_private =
+        register(&temporary).is_some_and(|it| !window.live().has(it) && !mentions(&to, it));
     let fits = (0..=i32::MAX.into()).contains(&number) && window[1].size >= Size::Long;
-    (from == temporary && is_private && fits).then(|| instead(&window[1], Mov, window[1].size, &[to, number.into()]))?
+    (from == temporary && is_private && fits)
+        .then(|| instead(&window[1], Mov, window[1].size, &[to, number.into()]))?
 }
 
 /// `mov (m), a; add x, a; mov a, (m)`
 fn update_in_place(window: &Window) -> Option<Replacement> {
     use Opcode::*;
-    let (operation, (temporary, memory @ Operand::Mem(_))) = (&window[1], as_move(&window[0])?) else { return None };
-    let scratch = register(&temporary).filter(|&it| !window.live().has(it) && !mentions(&memory, it))?;
-    let is_update = matches!(operation.opcode, Add | Sub | And | Or | Xor | Inc | Dec | Neg | Not | Shl | Shr | Sar)
-        && operation.operands[0] == temporary
-        && operation.operands[2..].iter().all(|other| other.address().is_none() && !mentions(other, scratch))
+    let (operation, (temporary, memory @ Operand::Mem(_))) = (&window[1], as_move(&window[0])?)
+    else {
+        return None;
+    };
+    let scratch =
+        register(&temporary).filter(|&it| !window.live().has(it) && !mentions(&memory, it))?;
+    let is_update = matches!(
+        operation.opcode,
+        Add | Sub | And | Or | Xor | Inc | Dec | Neg | Not | Shl | Shr | Sar
+    ) && operation.operands[0] == temporary
+        && operation.operands[2..]
+            .iter()
+            .all(|other| other.address().is_none() && !mentions(other, scratch))
         && as_move(&window[2]) == Some((memory, temporary))
         && [window[0].size, window[2].size] == [operation.size; 2];
     let mut update = is_update.then(|| operation.clone())?;
@@ -75,9 +112,14 @@ fn update_in_place(window: &Window) -> Option<Replacement> {
 /// `lea x, a; mov a, b`
 fn compute_in_place(window: &Window) -> Option<Replacement> {
     let (first, (to, from)) = (&window[0], as_move(&window[1])?);
-    let is_free = matches!(first.properties().roles, [Role::Write] | [Role::Write, Role::Read | Role::ReadAs(_) | Role::Address, ..]);
-    let is_private = register(&to).is_some() && register(&from).is_some_and(|it| !window.live().has(it));
-    let mut direct = (is_free && is_private && first.operands[0] == from && !first.is_barrier()).then(|| first.clone())?;
+    let is_free = matches!(
+        first.properties().roles,
+        [Role::Write] | [Role::Write, Role::Read | Role::ReadAs(_) | Role::Address, ..]
+    );
+    let is_private =
+        register(&to).is_some() && register(&from).is_some_and(|it| !window.live().has(it));
+    let mut direct = (is_free && is_private && first.operands[0] == from && !first.is_barrier())
+        .then(|| first.clone())?;
     direct.operands[0] = to;
     only(direct)
 }

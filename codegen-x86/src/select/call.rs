@@ -196,7 +196,8 @@ impl Selector<'_> {
         if rest == 0 {
             return self.load(size, start);
         }
-        let [low, high] = [start, start.plus(rest)].map(|at| self.extend(at.into(), size, Extension::Zero, Size::Quad));
+        let [low, high] = [start, start.plus(rest)]
+            .map(|at| self.extend(at.into(), size, Extension::Zero, Size::Quad));
         let high = self.binary(Opcode::Shl, Size::Quad, high, i64::from(rest) * 8);
         self.binary(Opcode::Or, Size::Quad, high, low)
     }

@@ -150,7 +150,8 @@ impl Selector<'_> {
 
     fn next_in_register(&mut self, list: Address, piece: Piece) -> Reg {
         let bank = Bank::of(piece.class);
-        let offset = self.extend(list.plus(bank.field).into(), Size::Long, Extension::Zero, Size::Quad);
+        let offset =
+            self.extend(list.plus(bank.field).into(), Size::Long, Extension::Zero, Size::Quad);
         let area = self.load(Size::Quad, list.plus(AREA_FIELD));
         let part = self.load(piece.size(), Address::at(area).indexed(offset, 1));
         let next = self.binary(Opcode::Add, Size::Long, offset, i64::from(bank.stride));

@@ -55,15 +55,20 @@ fn operations() -> Vec<Operation> {
 /// The text of a function that computes `*out = *a op *b`.
 fn function(name: &str, Operation { op, operand, result }: Operation, form: Form) -> String {
     let access = if form == Form::Memory { "" } else { " volatile" };
-    let mut text = format!("func @{name}(ptr, ptr, ptr) {{\nb0:\np = param ptr 0\nq = param ptr 1\nout = param ptr 2\n");
+    let mut text = format!(
+        "func @{name}(ptr, ptr, ptr) {{\nb0:\np = param ptr 0\nq = param ptr 1\nout = param ptr 2\n"
+    );
     for (value, pointer) in [("a", "p"), ("b", "q")] {
         // A truncated value has rubbish above it.
         text += &match form != Form::Memory && operand < Type::I64 {
-            true => format!("wide_{value} = load i64 {pointer}{access}\n{value} = trunc i64 wide_{value} to {operand}\n"),
+            true => format!(
+                "wide_{value} = load i64 {pointer}{access}\n{value} = trunc i64 wide_{value} to {operand}\n"
+            ),
             false => format!("{value} = load {operand} {pointer}{access}\n"),
         };
     }
-    let right = if let Form::ConstantRight(bits) = form { format!("{bits:#x}") } else { "b".into() };
+    let right =
+        if let Form::ConstantRight(bits) = form { format!("{bits:#x}") } else { "b".into() };
     let keyword = op.keyword();
     text += &match op {
         Op::Unary(_) => format!("r = {keyword} {operand} a\n"),
@@ -83,17 +88,51 @@ fn function(name: &str, Operation { op, operand, result }: Operation, form: Form
 fn samples(ty: Type) -> Vec<u128> {
     let lanes = match ty.lane() {
         lane if lane.is_float() => {
-            let numbers = [0.0, -0.0, 1.0, -1.5, 0.1, 100.7, 3e9, -3e9, 1e19, 1e30, f64::INFINITY, f64::NAN];
-            let convert = |number: f64| eval(Op::Convert(Conversion::FloatToFloat), lane, Type::F64, &[number.to_bits().into()]);
+            let numbers =
+                [0.0, -0.0, 1.0, -1.5, 0.1, 100.7, 3e9, -3e9, 1e19, 1e30, f64::INFINITY, f64::NAN];
+            let convert = |number: f64| {
+                eval(
+                    Op::Convert(Conversion::FloatToFloat),
+                    lane,
+                    Type::F64,
+                    &[number.to_bits().into()],
+                )
+            };
             numbers.into_iter().filter_map(convert).collect()
         }
         lane => {
-            let (min, max, mixed) = (lane.signed_min(), lane.signed_max(), 0x1234_5678_9abc_def1_8fed_cba9_8765_4401);
-            let numbers = [0, 1, 2, 3, 5, 7, 10, 16, 64, 100, 255, 1_000_003, -1, -8, -9, min, min + 1, max, max / 3, mixed];
+            let (min, max, mixed) =
+                (lane.signed_min(), lane.signed_max(), 0x1234_5678_9abc_def1_8fed_cba9_8765_4401);
+            let numbers = [
+                0,
+                1,
+                2,
+                3,
+                5,
+                7,
+                10,
+                16,
+                64,
+                100,
+                255,
+                1_000_003,
+                -1,
+                -8,
+                -9,
+                min,
+                min + 1,
+                max,
+                max / 3,
+                mixed,
+            ];
             Vec::from(numbers.map(|number| number as u128 & lane.mask()))
         }
     };
-    let vector = |start: usize| (0..ty.lanes()).map(|at| lanes[(start + at as usize) % lanes.len()] << (at * ty.lane().bits())).sum();
+    let vector = |start: usize| {
+        (0..ty.lanes())
+            .map(|at| lanes[(start + at as usize) % lanes.len()] << (at * ty.lane().bits()))
+            .sum()
+    };
     (0..lanes.len()).map(vector).collect()
 }
 
@@ -101,9 +140,13 @@ fn forms(operation: Operation) -> Vec<Form> {
     let mut forms = vec![Form::Registers, Form::Memory];
     let ty = operation.operand;
     if matches!(operation.op, Op::Binary(_) | Op::Compare(_)) {
-        let uniform = |bits: u128| eval(Op::Splat, ty, ty.lane(), &[bits]).filter(|_| ty.is_vector()).unwrap_or(bits);
+        let uniform = |bits: u128| {
+            eval(Op::Splat, ty, ty.lane(), &[bits]).filter(|_| ty.is_vector()).unwrap_or(bits)
+        };
         let step = if matches!(operation.op, Op::Binary(_)) && ty.is_int() { 1 } else { 4 };
-        forms.extend(samples(ty.lane()).into_iter().step_by(step).map(uniform).map(Form::ConstantRight));
+        forms.extend(
+            samples(ty.lane()).into_iter().step_by(step).map(uniform).map(Form::ConstantRight),
+        );
     }
     if operation.result == Type::I1 {
         forms.extend([Form::Branch, Form::Select]);
@@ -118,25 +161,42 @@ fn expected(Operation { op, operand, result }: Operation, a: u128, b: u128) -> O
         Op::Binary(_) | Op::Compare(_) => eval(op, result, operand, &[a, b])?,
         _ => eval(op, result, operand, &[a])?,
     };
-    let has_nan = |ty: Type, bits| ty.lane().is_float() && eval(Op::Compare(Comparison::FUnordered), ty.truth(), ty, &[bits, bits]) != Some(0);
+    let has_nan = |ty: Type, bits| {
+        ty.lane().is_float()
+            && eval(Op::Compare(Comparison::FUnordered), ty.truth(), ty, &[bits, bits]) != Some(0)
+    };
     let lane = |index| bits >> (index * result.lane().bits()) & result.lane().mask();
     let is_saturated = |conversion| {
-        let limits = [result.lane().signed_min() as u128, result.lane().signed_max() as u128, u128::MAX];
-        let is_negative = conversion == Conversion::FloatToUnsigned && a >> (operand.bits() - 1) == 1;
-        is_negative || (0..result.lanes()).any(|index| limits.iter().any(|limit| limit & result.lane().mask() == lane(index)))
+        let limits =
+            [result.lane().signed_min() as u128, result.lane().signed_max() as u128, u128::MAX];
+        let is_negative =
+            conversion == Conversion::FloatToUnsigned && a >> (operand.bits() - 1) == 1;
+        is_negative
+            || (0..result.lanes())
+                .any(|index| limits.iter().any(|limit| limit & result.lane().mask() == lane(index)))
     };
     match op {
-        Op::Convert(it @ (Conversion::FloatToSigned | Conversion::FloatToUnsigned)) if is_saturated(it) || has_nan(operand, a) => None,
+        Op::Convert(it @ (Conversion::FloatToSigned | Conversion::FloatToUnsigned))
+            if is_saturated(it) || has_nan(operand, a) =>
+        {
+            None
+        }
         _ => (!has_nan(result, bits)).then_some(bits),
     }
 }
 
 /// The operations and forms that are valid, and for vectors, that the machine has.
 fn variants() -> Vec<(Operation, Form)> {
-    let all = operations().into_iter().flat_map(|operation| forms(operation).into_iter().map(move |form| (operation, form)));
+    let all = operations()
+        .into_iter()
+        .flat_map(|operation| forms(operation).into_iter().map(move |form| (operation, form)));
     let is_usable = |&(operation, form): &(Operation, Form)| {
-        let module = parse_module(&function("f", operation, form)).ok().filter(|module| verify(module).is_ok());
-        module.is_some_and(|module| !operation.operand.is_vector() || compile_module(&module, &Options::at_level(0)).is_ok())
+        let module = parse_module(&function("f", operation, form))
+            .ok()
+            .filter(|module| verify(module).is_ok());
+        module.is_some_and(|module| {
+            !operation.operand.is_vector() || compile_module(&module, &Options::at_level(0)).is_ok()
+        })
     };
     all.filter(is_usable).collect()
 }
@@ -144,12 +204,19 @@ fn variants() -> Vec<(Operation, Form)> {
 fn run(assembly: &str, input: &[u8]) -> Vec<u128> {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    for (name, contents) in [("code.s", assembly.as_bytes()), ("runner.c", RUNNER.as_bytes()), ("input", input)] {
+    for (name, contents) in
+        [("code.s", assembly.as_bytes()), ("runner.c", RUNNER.as_bytes()), ("input", input)]
+    {
         fs::write(path(name), contents).unwrap();
     }
-    let built = Command::new("cc").args(["runner.c", "code.s", "-Wa,--fatal-warnings"]).current_dir(&folder).output().unwrap();
+    let built = Command::new("cc")
+        .args(["runner.c", "code.s", "-Wa,--fatal-warnings"])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let output = Command::new(path("a.out")).stdin(File::open(path("input")).unwrap()).output().unwrap();
+    let output =
+        Command::new(path("a.out")).stdin(File::open(path("input")).unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", output.status);
     output.stdout.as_chunks().0.iter().map(|&bytes| u128::from_le_bytes(bytes)).collect()
 }
@@ -158,7 +225,8 @@ fn run(assembly: &str, input: &[u8]) -> Vec<u128> {
 fn the_machine_agrees_with_eval() {
     let variants = variants();
     assert!(variants.len() > 3000, "only {} variants are valid", variants.len());
-    let (mut text, mut table, mut input, mut cases) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut text, mut table, mut input, mut cases) =
+        (String::new(), Vec::new(), Vec::new(), Vec::new());
     for (number, &(operation, form)) in variants.iter().enumerate() {
         write!(text, "{}", function(&format!("f{number}"), operation, form)).unwrap();
         table.push(format!("{}: @f{number}", 8 * number));
@@ -171,18 +239,28 @@ fn the_machine_agrees_with_eval() {
         for (a, b) in lefts.iter().flat_map(|&a| rights.iter().map(move |&b| (a, b))) {
             let Some(result) = expected(operation, a, b) else { continue };
             let rubbish = !operation.operand.mask() & (u128::MAX / 255 * 0xa5);
-            input.extend([number as u128, a | rubbish, b | rubbish].into_iter().flat_map(u128::to_le_bytes));
+            input.extend(
+                [number as u128, a | rubbish, b | rubbish].into_iter().flat_map(u128::to_le_bytes),
+            );
             cases.push((operation, form, a, b, result));
         }
     }
-    write!(text, "data @table size {} align 8 = {{ {} }}", 8 * table.len(), table.join(", ")).unwrap();
+    write!(text, "data @table size {} align 8 = {{ {} }}", 8 * table.len(), table.join(", "))
+        .unwrap();
     let module = parse_module(&text).unwrap();
     for level in [0, 3] {
-        let assembly = compile_module(&module, &Options { verify: true, ..Options::at_level(level) }).unwrap();
+        let assembly =
+            compile_module(&module, &Options { verify: true, ..Options::at_level(level) }).unwrap();
         let results = run(&assembly, &input);
         assert_eq!(results.len(), cases.len());
         let wrong = cases.iter().zip(results).filter(|(case, found)| case.4 != *found);
-        let wrong: Vec<String> = wrong.map(|(case, found)| format!("{case:x?} gave {found:x}")).collect();
-        assert!(wrong.is_empty(), "{} wrong at -O{level}:\n{}", wrong.len(), wrong[..wrong.len().min(20)].join("\n"));
+        let wrong: Vec<String> =
+            wrong.map(|(case, found)| format!("{case:x?} gave {found:x}")).collect();
+        assert!(
+            wrong.is_empty(),
+            "{} wrong at -O{level}:\n{}",
+            wrong.len(),
+            wrong[..wrong.len().min(20)].join("\n")
+        );
     }
 }
