@@ -103,7 +103,7 @@ fn assembly_of(session: &mut Session, input: &Input) -> Result<Vec<u8>, Failure>
     if !matches!(input.kind, Kind::Source(_)) {
         return preprocess(session, input);
     }
-    session.compiling(&invocation.compile, &(), |compilation| {
+    session.building(&invocation.compile, |compilation| {
         let mut module = invocation.translate(input, compilation)?;
         if invocation.sources().count() == 1 {
             invocation.check_function(std::slice::from_ref(&module))?;

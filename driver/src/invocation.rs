@@ -39,6 +39,8 @@ pub struct Invocation {
     pub function: Option<Symbol>,
     /// `--after`.
     pub after: Option<Moment>,
+    /// `--focus`.
+    pub focus: Option<u32>,
     pub explain: Option<Audience>,
     /// `-m` is 1, and `-m=2` is 2.
     pub inlining_detail: u8,
@@ -67,6 +69,8 @@ pub enum Goal {
     Run,
     Interpret,
     Emit(Form),
+    Graph(glass_viz::Kind),
+    View,
 }
 
 /// Something whose place on the command line matters to the linker.
@@ -103,7 +107,7 @@ impl Invocation {
             "no input files; `--help` shows how to use glasscc"
         } else if writes_each && self.output.is_some() && self.sources().count() > 1 {
             "`-o` names one output, but with `-c`, `-S` or `-E` each input has its own"
-        } else if self.after.is_some() && !matches!(self.goal, Goal::Emit(_)) {
+        } else if self.after.is_some() && !matches!(self.goal, Goal::Emit(_) | Goal::Graph(_)) {
             "`--after` chooses the moment for `--emit` or `--graph`, and neither is given"
         } else if !self.program_arguments.is_empty()
             && !matches!(self.goal, Goal::Run | Goal::Interpret)

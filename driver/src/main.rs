@@ -57,6 +57,8 @@ fn carry_out(invocation: &Invocation) -> Result<ExitCode, Failure> {
         Goal::Run => return run::natively(session),
         Goal::Interpret => return run::in_interpreter(session),
         Goal::Emit(form) => inspect::emit(&mut session, form),
+        Goal::Graph(kind) => inspect::graph(&mut session, kind),
+        Goal::View => inspect::view(&mut session),
         Goal::Preprocess | Goal::Check | Goal::Assembly | Goal::Object => {
             build::each_input(&mut session)
         }

@@ -9,6 +9,7 @@ use glass_source::{Color, FileId, closest_spelling};
 use glass_ssa::Module;
 
 use crate::input::{Input, Kind};
+use crate::inspect::Onlooker;
 use crate::{Failure, Invocation, dependencies, output};
 
 /// One run of the command, under way.
@@ -23,6 +24,22 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(invocation: &'a Invocation) -> Session<'a> {
         Session { invocation, totals: Account::default(), headers: Vec::new() }
+    }
+
+    /// A compilation that is part of a build, which only `GLASS_SSAFUNC` may watch.
+    pub fn building<T>(
+        &mut self,
+        options: &Options,
+        work: impl FnOnce(&mut Compilation) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let Some(onlooker) = Onlooker::from_environment() else {
+            return self.compiling(options, &(), work);
+        };
+        let invocation = self.invocation;
+        self.compiling(options, &onlooker.recorder, |compilation| {
+            let result = work(compilation)?;
+            onlooker.report(invocation, compilation.sources()).map(|()| result)
+        })
     }
 
     /// Lends `work` a compilation, and then prints its diagnostics and remarks, come what may.

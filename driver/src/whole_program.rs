@@ -30,7 +30,7 @@ pub fn prepare(session: &mut Session, scratch: &mut Scratch) -> Result<Link, Fai
     // Objects that were compiled for `-flto` are there to be optimized, whatever the link says.
     let level = if invocation.has_level { invocation.compile.level } else { Level::O2 };
     let options = Options { level, ..invocation.compile.clone() };
-    let assembly = session.compiling(&options, &(), |compilation| {
+    let assembly = session.building(&options, |compilation| {
         let sources = invocation.items.iter().filter_map(source_of);
         let modules = sources.map(|input| invocation.translate(input, compilation));
         let mut modules = modules.collect::<Result<Vec<_>, _>>()?;

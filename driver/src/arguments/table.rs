@@ -62,8 +62,11 @@ const GOALS: &[Row] = rows! { |r, value|
 
 const LOOKING: &[Row] = rows! { |r, value|
     "--emit" Equals("STAGE"), "print tokens, ast, hir, ssa, memssa, lir or regalloc" => r.aim("--emit", Goal::Emit(choose(value, &Form::NAMED)?))?;
+    "--graph" Equals("KIND"), "print a graph in DOT, or with -o FILE.svg draw it" => r.aim("--graph", Goal::Graph(choose(value, &glass_viz::Kind::NAMED)?))?;
+    "--view" Flag, "write the pass viewer, one HTML file, to -o or beside the input" => r.aim("--view", Goal::View)?;
     "--func" Equals("NAME"), "look at one function only" => r.it.function = Some(Symbol::intern(text(value)?));
     "--after" Equals("PASS[:N]"), "look after the first run of a pass, or the Nth; `lower` is before any" => r.it.after = Some(text(value)?.parse()?);
+    "--focus" Equals("LINE"), "in a function too big to draw, show the part around this line" => r.it.focus = Some(text(value)?.parse().or(Err("this needs a line number"))?);
     "--explain" MaybeEquals("PASS,..."), "say what the passes did, what they declined, and why" => r.it.explain = Some(Audience { passes: passes(value)?, function: None });
     "-m" MaybeEquals("2"), "print a line for each inlining decision; 2 adds reasons and costs" => r.it.inlining_detail = choose(value, &[("", 1), ("1", 1), ("2", 2)])?;
     "--stats" Flag, "count what each pass changed" => r.it.statistics = true;

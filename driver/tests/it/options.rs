@@ -1,0 +1,73 @@
+//! Reading the command line.
+
+use pretty_assertions::assert_eq;
+
+use crate::{Desk, HELLO, assert_has, assert_lacks};
+
+#[test]
+fn macros_and_folders_apply_in_order() {
+    let desk = Desk::with(&[
+        ("a.c", "#include <h.h>\nA B H"),
+        ("one/h.h", "#define H 1"),
+        ("two/h.h", ""),
+    ]);
+    assert_eq!(desk.ok("glasscc -E -P -DA -D B=2 -UA -isystem two -Ione a.c"), "A 2 1\n");
+}
+
+#[test]
+fn options_may_come_from_a_file() {
+    let desk = Desk::with(&[
+        ("a.c", "WORDS"),
+        ("options", "\u{feff}-E -P\r\n'-DWORDS=two words'\r\n"),
+        ("again", "@again"),
+    ]);
+    assert_eq!(desk.ok("glasscc @options a.c"), "two words\n");
+    assert_has(&desk.refused("glasscc @again"), "names itself");
+}
+
+#[test]
+fn a_mistake_gets_an_error_that_names_it() {
+    let desk = Desk::with(&[("a.c", HELLO), ("b.c", "")]);
+    for (arguments, wanted) in [
+        ("", "no input files"),
+        ("a.c --explian", "did you mean `--explain`?"),
+        ("a.c -o", "`-o` needs FILE"),
+        ("a.c -Ox", "the levels are"),
+        ("a.c -std=c++17", "the dialects are"),
+        ("a.c -fno-inlnie", "did you mean `inline`?"),
+        ("a.c --passes=mem2rag", "did you mean `mem2reg`?"),
+        ("a.c --graph=cgf", "the choices are cfg, dom"),
+        ("a.c --emit=ssa --run", "cannot be combined with `--emit`"),
+        ("a.c b.c -c -o both.o", "each input has its own"),
+        ("a.c -funsigned-char", "`-funsigned-char`"),
+        ("a.c -fsanitize=address", "`-fsanitize=address`"),
+        ("a.c -m32", "x86-64"),
+        ("a.c --emit=ssa -O0 --after=licm", "`-flicm` turns it on"),
+        ("a.c --emit=ssa --after=fold:99", "never ran"),
+        ("a.c --graph=cfg -o a.png", "dot -Tpng"),
+    ] {
+        assert_has(&desk.refused(&format!("glasscc {arguments}")), wanted);
+    }
+}
+
+#[test]
+fn warnings_are_chosen_as_with_gcc() {
+    let desk = Desk::with(&[("a.c", "void f(void) { int idle; }")]);
+    assert_eq!(
+        desk.ok("glasscc -c a.c && glasscc -c -Wall -Wno-unused-variable -Wformat=2 -Wshadow a.c"),
+        ""
+    );
+    assert_has(&desk.ok("glasscc -c -Wall a.c"), "`idle`");
+    desk.refused("glasscc -c -Wall -Werror a.c");
+}
+
+#[test]
+fn every_listed_pass_can_be_switched_by_our_name_or_gccs() {
+    let desk = Desk::with(&[("a.c", "int f(int x) { x * 3; return x; }")]);
+    let list = desk.ok("glasscc --list-passes");
+    let names = list.lines().filter_map(|line| line.split(' ').next());
+    let switches: String = names.map(|name| format!(" -f{name} -fno-{name}")).collect();
+    assert_eq!(desk.ok(&format!("glasscc -O2 --stats -c a.c {switches}")), "");
+    assert_lacks(&desk.ok("glasscc -ftree-dce --emit=ssa a.c"), "mul");
+    desk.ok("glasscc -O2 -fno-tree-dce -fno-inline -funroll-loops -c a.c");
+}

@@ -1,0 +1,172 @@
+//! The one visual language: a [`Diagram`] as DOT, and DOT as SVG.
+//!
+//! No meaning rests on colour alone. An edge's colour goes with its label or its dashes, and a
+//! line's with the sign before it. The hues are from Okabe and Ito's palette for colour blindness.
+
+use dot_writer::{Attributes, DotWriter, Scope};
+
+use crate::diagram::{Diagram, Group, GroupKind, Layout, Link, LinkKind, Look, Node, Row};
+use crate::diff::Mark;
+use crate::escape::for_label;
+
+const INK: &str = "#24292f";
+const LINE: &str = "#57606a";
+const FAINT: &str = "#8c959f";
+const BLUE: &str = "#0072b2";
+const VERMILION: &str = "#c44e00";
+const PURPLE: &str = "#8e4a9e";
+const GREEN: &str = "#007a5a";
+const HEADING: &str = "#eaeef2";
+const ADDED: &str = "#d3eaff";
+const REMOVED: &str = "#ffdfcc";
+const MOVED: &str = "#fff3b0";
+const LOOP_SHADES: [&str; 3] = ["#f5f0fa", "#e9dff4", "#dccdec"];
+const REGISTER_COLORS: [&str; 8] =
+    ["#a9d8f5", "#ffd58a", "#9be0c8", "#f2bcd9", "#f7f09c", "#f5b08a", "#b9c4f5", "#d5dbe1"];
+
+/// The most characters of one line that are shown.
+const LONGEST_LINE: usize = 64;
+
+/// Lays a graph out as Graphviz would, with no Graphviz installed.
+pub fn render_svg(dot: &str) -> Result<String, String> {
+    let engine = if dot.contains("\n  layout=circo;") { "circo" } else { "dot" };
+    let svg = graphviz_pure::render_dot(dot, engine, "svg");
+    svg.map(|svg| svg.into_output()).map_err(|error| format!("cannot lay the graph out: {error}"))
+}
+
+impl Diagram {
+    pub fn to_dot(&self) -> String {
+        DotWriter::write_string(|writer| {
+            let mut graph = writer.digraph();
+            self.set_defaults(&mut graph);
+            if !self.caption.is_empty() {
+                graph.set("label", &paragraph(&self.caption.join("\n")), false);
+            }
+            write_group(&mut graph, &self.contents);
+            self.links.iter().for_each(|link| write_link(&mut graph, link));
+        })
+    }
+
+    fn set_defaults(&self, graph: &mut Scope) {
+        match self.layout {
+            Layout::Downward => graph.set("newrank", "true", false),
+            Layout::Tree => graph.set("ordering", "out", false),
+            Layout::Rightward => graph.set("rankdir", "LR", false),
+            Layout::Ring => graph.set("layout", "circo", false).set("mindist", "0.25", false),
+        };
+        set_all(graph, &[("fontname", "Helvetica"), ("fontsize", "11"), ("fontcolor", INK)]);
+        set_all(graph, &[("labelloc", "t"), ("labeljust", "l"), ("pad", "0.1")]);
+        set_all(graph, &[("ranksep", "0.3"), ("nodesep", "0.25")]);
+        let node =
+            [("shape", "plain"), ("fontname", "Courier"), ("fontsize", "11"), ("fontcolor", INK)];
+        set_all(&mut graph.node_attributes(), &node);
+        let edge = [("fontname", "Helvetica"), ("fontsize", "10"), ("arrowsize", "0.7")];
+        set_all(&mut graph.edge_attributes(), &edge);
+    }
+}
+
+fn write_group(scope: &mut Scope, group: &Group) {
+    for node in &group.nodes {
+        scope.node_named(&node.id).set("id", &node.id, true).set("label", &table(node), false);
+    }
+    for inner in &group.groups {
+        let mut cluster = scope.cluster();
+        let (fill, border, class) = match inner.kind {
+            GroupKind::Frame => ("transparent", "#d0d7de", "frame"),
+            GroupKind::Loop(depth) => (loop_shade(depth), "#c9b6dd", "loop"),
+        };
+        set_all(
+            &mut cluster,
+            &[("style", "rounded,filled"), ("fillcolor", fill), ("color", border)],
+        );
+        cluster.set("class", class, true).set("label", &paragraph(&inner.label), false);
+        write_group(&mut cluster, inner);
+    }
+}
+
+fn write_link(scope: &mut Scope, link: &Link) {
+    let (color, more): (_, &[_]) = match link.kind {
+        LinkKind::Plain => (LINE, &[]),
+        LinkKind::True => (BLUE, &[]),
+        LinkKind::False => (VERMILION, &[]),
+        LinkKind::Back => (PURPLE, &[("style", "dashed"), ("penwidth", "1.8"), ("dir", "back")]),
+        LinkKind::Control => (BLUE, &[("style", "dashed")]),
+        LinkKind::Memory => (GREEN, &[("style", "dotted"), ("penwidth", "1.8")]),
+        LinkKind::Removed => (FAINT, &[("style", "dotted")]),
+        LinkKind::Corresponds => {
+            (GREEN, &[("style", "dotted"), ("constraint", "false"), ("dir", "none")])
+        }
+        LinkKind::Conflict => (FAINT, &[("dir", "none")]),
+    };
+    // A back edge is laid out as if it ran forward, so that a loop's header stays on top.
+    let (from, to) =
+        if link.kind == LinkKind::Back { (&link.to, &link.from) } else { (&link.from, &link.to) };
+    let mut edge = scope.edge(from, to).attributes();
+    set_all(edge.set("color", color, true), more);
+    if !link.label.is_empty() {
+        let label = format!("<&#160;{}&#160;>", for_label(&link.label));
+        edge.set("label", &label, false).set("fontcolor", color, true);
+    }
+}
+
+/// A box: its title on a band, and its lines flush left beneath.
+fn table(node: &Node) -> String {
+    let (band, border, ink) = match node.look {
+        Look::Plain | Look::Marked(Mark::Kept) if node.rows.is_empty() => ("white", LINE, INK),
+        Look::Plain | Look::Marked(Mark::Kept) => (HEADING, LINE, INK),
+        Look::Faint => ("white", "#c4cbd3", FAINT),
+        Look::Marked(Mark::Removed | Mark::Left) => (REMOVED, FAINT, LINE),
+        Look::Marked(Mark::Added | Mark::Arrived) => (ADDED, BLUE, INK),
+        Look::InLoop(depth) => (loop_shade(depth + 1), LINE, INK),
+        Look::Colored(number) => (REGISTER_COLORS[number % REGISTER_COLORS.len()], LINE, INK),
+    };
+    let title = for_label(&shortened(&node.title));
+    let title = if node.rows.is_empty() { title } else { format!("<b>{title}</b>") };
+    let has_marks = node.rows.iter().any(|row| row.mark != Mark::Kept);
+    let rows: String = node.rows.iter().map(|row| table_row(row, has_marks)).collect();
+    format!(
+        "<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"1\" color=\"{border}\" \
+         bgcolor=\"white\"><tr><td align=\"left\" cellpadding=\"3\" bgcolor=\"{band}\">\
+         <font color=\"{ink}\">{title}</font></td></tr>{rows}</table>>"
+    )
+}
+
+fn table_row(row: &Row, has_marks: bool) -> String {
+    let (sign, fill) = match row.mark {
+        Mark::Kept if has_marks => ("&#160;&#160;", "white"),
+        Mark::Kept => ("&#160;", "white"),
+        Mark::Added => ("+&#160;", ADDED),
+        Mark::Removed => ("-&#160;", REMOVED),
+        Mark::Arrived => ("&gt;&#160;", MOVED),
+        Mark::Left => ("&lt;&#160;", "white"),
+    };
+    let ink = if row.is_dead || row.mark == Mark::Left { FAINT } else { INK };
+    let text = for_label(&shortened(&row.text));
+    let note = if row.is_dead && row.mark != Mark::Removed { " ; dead" } else { "" };
+    format!(
+        "<tr><td align=\"left\" bgcolor=\"{fill}\"><font color=\"{ink}\">{sign}{text}{note}&#160;</font></td></tr>"
+    )
+}
+
+/// Lines of text, flush left.
+fn paragraph(text: &str) -> String {
+    let lines: String = text.lines().map(|line| for_label(line) + "<br align=\"left\"/>").collect();
+    if lines.is_empty() { "\"\"".into() } else { format!("<{lines}>") }
+}
+
+/// DOT refuses a label with no text at all.
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_LINE) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None if text.is_empty() => "\u{a0}".into(),
+        None => text.into(),
+    }
+}
+
+fn loop_shade(depth: usize) -> &'static str {
+    LOOP_SHADES[depth.clamp(1, LOOP_SHADES.len()) - 1]
+}
+
+fn set_all(target: &mut impl Attributes, attributes: &[(&str, &str)]) {
+    attributes.iter().for_each(|(name, value)| _ = target.set(name, value, true));
+}

@@ -1,0 +1,210 @@
+//! The kinds of graph, and choosing the frame of the film that each one draws.
+
+mod calls;
+mod cfg;
+mod dependence;
+mod interference;
+mod pipeline;
+mod trees;
+
+use glass_compile::Moment;
+use glass_source::SourceMap;
+
+use crate::diagram::Diagram;
+use crate::diff::compare;
+use crate::excerpt::Focus;
+use crate::film::{Code, Film, History};
+use crate::listing::Listing;
+pub(crate) use cfg::flow_graph;
+pub(crate) use trees::syntax_tree;
+
+/// A kind of graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The control-flow graph.
+    Cfg,
+    /// The dominator tree.
+    Dominators,
+    /// The post-dominator tree.
+    PostDominators,
+    /// Control dependence.
+    ControlDependence,
+    /// Data and control dependence together.
+    ProgramDependence,
+    /// Each block's expressions.
+    Dag,
+    /// How the loops nest.
+    Loops,
+    /// Who calls whom.
+    Calls,
+    /// The syntax tree.
+    Ast,
+    /// The machine code's control-flow graph.
+    Lir,
+    /// Which values cannot share a register.
+    Interference,
+    /// The control-flow graph at each stage, side by side.
+    Pipeline,
+}
+
+impl Kind {
+    /// Each kind under its name on the command line.
+    pub const NAMED: [(&'static str, Kind); 12] = [
+        ("cfg", Kind::Cfg),
+        ("dom", Kind::Dominators),
+        ("postdom", Kind::PostDominators),
+        ("cdg", Kind::ControlDependence),
+        ("pdg", Kind::ProgramDependence),
+        ("dag", Kind::Dag),
+        ("loops", Kind::Loops),
+        ("calls", Kind::Calls),
+        ("ast", Kind::Ast),
+        ("lir", Kind::Lir),
+        ("interference", Kind::Interference),
+        ("pipeline", Kind::Pipeline),
+    ];
+
+    /// Whether it shows machine code.
+    pub fn needs_back_end(self) -> bool {
+        matches!(self, Kind::Lir | Kind::Interference | Kind::Pipeline)
+    }
+}
+
+/// A graph that somebody wants.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    /// Of what.
+    pub kind: Kind,
+    /// At which moment. With none, at the last at which the program has the right form.
+    pub after: Option<Moment>,
+    /// The source line to show, if the whole function does not fit.
+    pub focus: Option<u32>,
+}
+
+impl Request {
+    /// A graph of the finished code.
+    pub fn new(kind: Kind) -> Request {
+        Request { kind, after: None, focus: None }
+    }
+}
+
+impl Film {
+    /// The graph in DOT. Where several functions were recorded, each is in a frame of its own.
+    pub fn graph(&self, request: &Request, sources: &SourceMap) -> Result<String, String> {
+        let focus = Focus { line: request.focus, sources };
+        let mut pictures = Vec::new();
+        if request.kind == Kind::Calls {
+            pictures.extend(calls::call_graph(self, request.after).map(|it| (String::new(), it)));
+        } else {
+            let draw = |history| self.draw(history, request, focus);
+            pictures.extend(self.histories.values().filter_map(draw));
+        }
+
+        let mut whole = Diagram::default();
+        match pictures.len() {
+            0 => return Err(self.why_nothing(request)),
+            1 => {
+                let (title, picture) = pictures.remove(0);
+                whole = picture;
+                whole.caption.splice(0..0, Some(title).filter(|title| !title.is_empty()));
+            }
+            _ => {
+                for (number, (title, picture)) in pictures.into_iter().enumerate() {
+                    whole.embed(picture, &format!("f{number}_"), title);
+                }
+            }
+        }
+        whole.caption.extend(self.left_out_note().filter(|_| request.kind != Kind::Calls));
+        Ok(whole.to_dot())
+    }
+
+    pub(crate) fn left_out_note(&self) -> Option<String> {
+        let count = self.left_out.len();
+        (count > 0).then(|| format!("{count} more functions are left out. --func=NAME picks one."))
+    }
+
+    /// One function's picture, with its title.
+    fn draw(
+        &self,
+        history: &History,
+        request: &Request,
+        focus: Focus,
+    ) -> Option<(String, Diagram)> {
+        let (name, position) = (history.name, self.position(history, request)?);
+        let frame = &history.frames[position];
+        let mut title = match request.after {
+            Some(moment) => format!("{name} after {moment}"),
+            None => name.to_string(),
+        };
+        if request.after.is_none() && self.is_deleted_after(history, position) {
+            title += &format!(", as it was after {} (it is then deleted)", frame.moment);
+        }
+        let diagram = match (request.kind, &*frame.code) {
+            (Kind::Cfg | Kind::Lir, code) => {
+                let before = request.after.and_then(|_| history.listing_before(position));
+                flow_graph(&compare(before.as_ref(), &Listing::of(code)?), focus)
+            }
+            (Kind::Ast, Code::Tree(outline)) => syntax_tree(outline),
+            (Kind::Dominators, Code::Ssa(ssa)) => trees::dominators(ssa, focus),
+            (Kind::PostDominators, Code::Ssa(ssa)) => trees::post_dominators(ssa, focus),
+            (Kind::Loops, Code::Ssa(ssa)) => trees::loops(&ssa.func, focus.sources),
+            (Kind::ControlDependence, Code::Ssa(ssa)) => dependence::control(ssa, focus),
+            (Kind::ProgramDependence, Code::Ssa(ssa)) => dependence::program(ssa, focus),
+            (Kind::Dag, Code::Ssa(ssa)) => dependence::expressions(ssa, focus),
+            (Kind::Interference, _) => interference::interference(history, focus)?,
+            (Kind::Pipeline, _) => pipeline::stages(history, focus),
+            _ => return None,
+        };
+        Some((title, diagram))
+    }
+
+    /// The frame to draw. A deleted function is shown only to someone who asks for it by name.
+    fn position(&self, history: &History, request: &Request) -> Option<usize> {
+        let position = match (request.after, request.kind) {
+            (Some(moment), _) => history.at(moment),
+            (None, Kind::Ast) => history.last(|code| matches!(code, Code::Tree(_))),
+            (None, Kind::Lir | Kind::Interference) => {
+                history.last(|code| matches!(code, Code::Lir(..)))
+            }
+            (None, _) => history.last(|code| matches!(code, Code::Ssa(_))),
+        }?;
+        let is_hidden = request.after.is_none() && self.wanted.is_none();
+        (!is_hidden || !self.is_deleted_after(history, position)).then_some(position)
+    }
+
+    pub(crate) fn is_deleted_after(&self, history: &History, position: usize) -> bool {
+        let frame = &history.frames[position];
+        let is_last_of_ssa =
+            position + 1 == history.frames.len() && matches!(*frame.code, Code::Ssa(_));
+        is_last_of_ssa && Some(frame.moment) != self.last_on_ssa
+    }
+
+    fn why_nothing(&self, request: &Request) -> String {
+        match (self.wanted, request.after) {
+            _ if self.histories.is_empty() => "there is no function to draw".into(),
+            (_, None) if request.kind == Kind::Ast => "only source code has a syntax tree".into(),
+            (Some(name), Some(moment)) => format!("`{moment}` never ran on `{name}`"),
+            (None, Some(moment)) => format!("`{moment}` never ran"),
+            (Some(name), None) => {
+                format!("`{name}` is inlined or unused, so it has no machine code")
+            }
+            (None, None) => {
+                "every function is unused, and so is deleted; try `--after=lower`".into()
+            }
+        }
+    }
+}
+
+impl History {
+    /// The listing before a step, if it is of the same form as the one after.
+    pub(crate) fn listing_before(&self, position: usize) -> Option<Listing> {
+        let (before, after) =
+            (&*self.frames[position.checked_sub(1)?].code, &*self.frames[position].code);
+        match (before, after) {
+            (Code::Ssa(_), Code::Ssa(_)) | (Code::Lir(..), Code::Lir(_, None)) => {
+                Listing::of(before)
+            }
+            _ => None,
+        }
+    }
+}
