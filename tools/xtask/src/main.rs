@@ -5,6 +5,7 @@
 
 mod bench;
 mod blame;
+mod book;
 mod build;
 mod cache;
 mod corpus;
@@ -34,6 +35,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Task {
+    /// Builds the book into target/book
+    Book(book::Options),
     /// Builds the real programs, and checks that each prints what cc's build prints
     Corpus(corpus::Options),
     /// Measures run time, compile time, memory and code size beside the installed peers
@@ -63,11 +66,11 @@ struct Setup {
 
 impl Setup {
     fn glasscc(&self) -> io::Result<Compiler> {
-        let path = match &self.compiler {
-            Some(path) => std::path::absolute(path)?,
-            None => build_release_compiler()?,
-        };
-        Ok(Compiler::glasscc(path).with(&self.flags))
+        Ok(Compiler::glasscc(self.glasscc_path()?).with(&self.flags))
+    }
+
+    fn glasscc_path(&self) -> io::Result<PathBuf> {
+        self.compiler.as_ref().map_or_else(build_release_compiler, std::path::absolute)
     }
 
     fn cache(&self) -> io::Result<Cache> {
@@ -90,6 +93,7 @@ fn run(Arguments { task, setup }: &Arguments) -> io::Result<()> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(setup.jobs);
     threads.build_global().map_err(io::Error::other)?;
     match task {
+        Task::Book(options) => book::run(options, setup),
         Task::Corpus(options) => corpus::run(options, setup),
         Task::Bench(options) => bench::run(options, setup),
         Task::Difftest(options) => difftest::run(options, setup),

@@ -1,0 +1,64 @@
+//! Expanding one chapter: finding its directives, and putting what they produce in their place.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::figure::Figures;
+use crate::shell::Shell;
+use crate::{Places, listing};
+
+/// No listing or output is longer than this many lines, which is about a screen.
+const LONGEST: usize = 44;
+
+pub fn expand(page: &Path, text: &str, places: &Places) -> Result<String> {
+    let shell = Shell::new(places)?;
+    let mut figures = Figures::new(page, places);
+    let (mut expanded, mut faults) = (String::new(), Vec::new());
+    let mut lines = text.lines().zip(1..);
+    while let Some((line, number)) = lines.next() {
+        let piece = if let Some(kind) = line.strip_prefix("```") {
+            let fence = &line[..line.len() - line.trim_start_matches('`').len()];
+            let body: Vec<_> =
+                lines.by_ref().map(|it| it.0).take_while(|&it| it != fence).collect();
+            match kind {
+                "run" | "run fails" => shell.transcript(&body, kind == "run fails"),
+                "figure" => figures.generated(&body, &shell),
+                "dot" => figures.drawn(&body),
+                "viewer" => figures.viewer(&body, &shell),
+                "console" => Err(anyhow::anyhow!("output is never typed in: use a `run` block")),
+                _ => Ok(format!("{line}\n{}\n{fence}", body.join("\n"))),
+            }
+        } else if let Some(request) = line.strip_prefix("{{#").and_then(|it| it.strip_suffix("}}"))
+        {
+            directive(request, &shell, places)
+        } else {
+            Ok(line.into())
+        };
+        match piece {
+            Ok(piece) => expanded.extend([&piece, "\n"]),
+            Err(fault) => faults.push(format!("book/src/{}:{number}: {fault:#}", page.display())),
+        }
+    }
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
+    Ok(expanded)
+}
+
+fn directive(request: &str, shell: &Shell, places: &Places) -> Result<String> {
+    match request.split_once(' ') {
+        Some(("listing", request)) => listing::markdown(&places.root, request),
+        Some(("reference", command)) => Ok(fenced("text", &shell.output(command)?)),
+        _ => bail!("`{request}` is not a directive"),
+    }
+}
+
+/// A code block that no backquotes in `text` can end.
+pub fn fenced(language: &str, text: &str) -> String {
+    format!("````````{language}\n{}\n````````", text.trim_end())
+}
+
+pub fn check_length(text: &str) -> Result<()> {
+    let length = text.lines().count();
+    ensure!(length <= LONGEST, "this is {length} lines long, and only {LONGEST} fit on a screen");
+    Ok(())
+}

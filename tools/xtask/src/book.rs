@@ -1,0 +1,35 @@
+//! `cargo xtask book`. The work is done by `tools/book`, so that the other tasks need not wait for
+//! mdBook to compile.
+
+use std::io;
+use std::process::Command;
+
+use crate::{Setup, home};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Serves the book on this machine once it is built
+    #[arg(long)]
+    serve: bool,
+    /// The port to serve it on
+    #[arg(long, default_value_t = 3000)]
+    port: u16,
+    /// Builds only this page, such as "phis.md", and prints it with everything filled in
+    #[arg(long, value_name = "PAGE")]
+    only: Vec<String>,
+}
+
+pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
+    let mut builder = Command::new(env!("CARGO"));
+    builder
+        .args(["run", "--manifest-path", "book/Cargo.toml", "--"])
+        .current_dir(home().join(".."));
+    builder.arg("--compiler").arg(setup.glasscc_path()?);
+    builder.arg(format!("--port={}", options.port)).args(options.serve.then_some("--serve"));
+    builder.args(options.only.iter().map(|page| format!("--only={page}")));
+    if builder.status()?.success() {
+        Ok(())
+    } else {
+        Err(io::Error::other("the book does not build"))
+    }
+}
