@@ -24,6 +24,10 @@ use failure::Failure;
 use invocation::{Goal, Invocation};
 use session::Session;
 
+/// A compiler makes millions of small nodes, and this allocator is much quicker at that than glibc's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The stack of a thread that optimizes. Graph walks are iterative, so this is generous.
 const WORKER_STACK_SIZE: usize = 8 << 20;
 

@@ -22,7 +22,7 @@ impl<'a> Lowering<'a, '_> {
         right: Rvalue,
         span: Span,
     ) -> Rvalue {
-        if let (Rvalue::Complex(left), Rvalue::Complex(right)) = (left, right) {
+        if self.types.is_complex(ty) {
             return Rvalue::Complex(self.complex_arithmetic(op, ty, left, right, span));
         }
         let op = match self.types.as_integer(ty) {

@@ -1,11 +1,12 @@
 //! Complex numbers, as pairs of real ones. The IR never sees a complex type.
 
 use glass_source::Span;
-use glass_ssa::{BinaryOp, Comparison, Effects, Likelihood, Op, Type, Value};
-use glass_typeck::hir;
+use glass_ssa::{BinaryOp, Comparison, Effects, Likelihood, Op, Type, UnaryOp, Value};
+use glass_typeck::hir::{self, Expr, ExprKind};
 use glass_typeck::types::Type as CType;
 
 use crate::arithmetic::float_operator;
+use crate::expression::Rvalue;
 use crate::function::Lowering;
 use crate::place::Location;
 use crate::types::signature;
@@ -13,26 +14,55 @@ use crate::types::signature;
 /// The real and the imaginary part.
 type Pair = [Value; 2];
 
-impl Lowering<'_, '_> {
+impl<'a> Lowering<'a, '_> {
     /// Where the two parts of a complex object are.
     pub fn halves(&mut self, number: Location) -> [Location; 2] {
         let real = self.real_type(number.ty);
         [0, self.types.fixed_size(real)].map(|offset| self.part(number, offset, real))
     }
 
+    /// An operand of `+`, `-`, `*` or `/`. A real one stays real beside a complex one (C17 G.5),
+    /// or else the zero that it gained would turn `(inf + i) * 2` into `inf + NaN i`.
+    pub fn arithmetic_operand(&mut self, operand: &'a Expr) -> Rvalue {
+        match &operand.kind {
+            ExprKind::Convert(real) if self.types.is_complex(operand.ty) && !self.types.is_complex(real.ty) => {
+                self.conversion(real, self.real_type(operand.ty), operand.span)
+            }
+            _ => self.value(operand),
+        }
+    }
+
     pub fn complex_arithmetic(
         &mut self,
         op: hir::BinaryOp,
         ty: CType,
-        left: Pair,
-        right: Pair,
+        left: Rvalue,
+        right: Rvalue,
         span: Span,
     ) -> Pair {
-        match op {
-            hir::BinaryOp::Multiply => self.multiply_complex(ty, left, right, span),
-            hir::BinaryOp::Divide => self.call_runtime("div", ty, left, right, span),
-            _ => [0, 1].map(|i| self.at(span).binary(float_operator(op), left[i], right[i])),
+        use hir::BinaryOp::{Add, Divide, Multiply, Subtract};
+        let apply = |this: &mut Self, x, y| this.at(span).binary(float_operator(op), x, y);
+        match (op, left, right) {
+            (Multiply | Divide, Rvalue::Complex(parts), Rvalue::Scalar(x))
+            | (Multiply, Rvalue::Scalar(x), Rvalue::Complex(parts)) => parts.map(|part| apply(self, part, x)),
+            (Add | Subtract, Rvalue::Complex([real, imaginary]), Rvalue::Scalar(x))
+            | (Add, Rvalue::Scalar(x), Rvalue::Complex([real, imaginary])) => [apply(self, real, x), imaginary],
+            (Subtract, Rvalue::Scalar(x), Rvalue::Complex([real, imaginary])) => {
+                [apply(self, x, real), self.at(span).unary(UnaryOp::FNeg, imaginary)]
+            }
+            _ => match (op, self.pair(left), self.pair(right)) {
+                (Multiply, left, right) => self.multiply_complex(ty, left, right, span),
+                (Divide, left, right) => self.call_runtime("div", ty, left, right, span),
+                (_, left, right) => [0, 1].map(|i| apply(self, left[i], right[i])),
+            },
         }
+    }
+
+    fn pair(&mut self, number: Rvalue) -> Pair {
+        let Rvalue::Complex(parts) = number else {
+            return [number.scalar(), self.func.constant(self.func.ty(number.scalar()), 0)];
+        };
+        parts
     }
 
     /// `==` or `!=`

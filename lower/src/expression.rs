@@ -64,7 +64,7 @@ impl<'a> Lowering<'a, '_> {
             ExprKind::Convert(operand) => self.conversion(operand, ty, span),
             ExprKind::Unary(op, operand) => self.unary(*op, operand, span),
             ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.value(left), self.value(right));
+                let (left, right) = (self.arithmetic_operand(left), self.arithmetic_operand(right));
                 self.arithmetic(*op, ty, left, right, span)
             }
             ExprKind::Offset(pointer, count) => {
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a, '_> {
 
     /// `place op= operand`, which finds the place only once.
     fn update(&mut self, update: &'a Update, span: Span) -> Rvalue {
-        let operand = self.value(&update.operand);
+        let operand = self.arithmetic_operand(&update.operand);
         let location = self.place(&update.place);
         if location.access.ordering.is_some() {
             return self.update_atomic(update, location, operand, span);

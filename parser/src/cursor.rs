@@ -12,6 +12,7 @@ use std::slice;
 use glass_lexer::{Standard, Token, TokenFlags, TokenKind};
 use glass_source::{Diagnostic, Span, Symbol};
 use nom::{IResult, Input, Needed};
+use rustc_hash::FxHashMap;
 
 use crate::ast::Name;
 use crate::error::SyntaxError;
@@ -43,8 +44,14 @@ impl Context {
         let mut tokens = Vec::with_capacity(all_tokens.len());
         let mut terminals = Vec::with_capacity(all_tokens.len());
         let mut pragmas = Pragmas::default();
+        // A word is compared with the keywords once, however often it occurs.
+        let mut words = FxHashMap::default();
         for token in all_tokens {
-            match (token.kind, Terminal::of(token, standard)) {
+            let terminal = match token.kind {
+                TokenKind::Identifier => *words.entry(token.text).or_insert_with(|| Terminal::of(token, standard)),
+                _ => Terminal::of(token, standard),
+            };
+            match (token.kind, terminal) {
                 (TokenKind::Pragma(pragma), _) => pragmas.record(tokens.len(), pragma, token),
                 (_, Terminal::Extension) => {}
                 (_, terminal) => {

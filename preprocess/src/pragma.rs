@@ -65,7 +65,7 @@ impl Preprocessor<'_> {
             ["weak", _] => self.emit(Pragma::Weak, line[1].text, span),
             ["GCC", "visibility", ..] => self.visibility(span, &words[2..]),
             ["GCC", "diagnostic", ..] => self.diagnostic_pragma(&words[2..]),
-            ["weak", _, "=", _] | ["redefine_extname" | "scalar_storage_order", ..] => {
+            _ if changes_meaning(&words) => {
                 let text = String::from_utf8_lossy(&spell(line)).into_owned();
                 return self.error(span, format!("`#pragma {text}` is not supported"));
             }
@@ -216,4 +216,14 @@ fn text_of(tokens: &[Token]) -> Option<String> {
     }
     let bytes: Vec<u8> = strings.iter().flat_map(|&string| unquote(string)).collect();
     Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Whether this is a pragma that we lack, and without which a program would mean something else.
+fn changes_meaning(words: &[&str]) -> bool {
+    let is_semantic = |option: &&str| ["wrapv", "trapv", "no-strict-"].iter().any(|it| option.contains(it));
+    match words {
+        ["weak", _, "=", _] | ["redefine_extname" | "scalar_storage_order", ..] => true,
+        ["GCC", "optimize", options @ ..] => options.iter().any(is_semantic),
+        _ => false,
+    }
 }

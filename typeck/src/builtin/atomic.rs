@@ -145,6 +145,8 @@ impl Checker<'_> {
             _ => (1, 1),
         };
         let wanted = 1 + operands + if style == Style::Sync { 0 } else { orders };
+        // A `__sync` builtin may go on to list the variables that it protects. It protects them all.
+        let call = if style == Style::Sync { call.first(wanted) } else { call };
         if call.arguments.len() != wanted {
             self.error(call.span, format!("`{}` takes {wanted} arguments", call.name.symbol));
             return None;

@@ -16,7 +16,7 @@ use glass_source::Span;
 use crate::checker::Checker;
 use crate::constant::{Constant, Reads};
 use crate::expression::{Operand, Purpose};
-use crate::hir::{Builtin, Expr, Linkage, PlaceKind};
+use crate::hir::{Asm, Builtin, Expr, ExprKind, Linkage, PlaceKind, Stmt, StmtKind};
 use crate::types::{Qualifiers, Type, TypeKind};
 
 /// The families of builtins.
@@ -32,7 +32,7 @@ enum Known {
 
 const PLAIN: &str = "alloca assume_aligned choose_expr classify_type constant_p \
     dynamic_object_size expect expect_with_probability extract_return_addr frame_address \
-    object_size prefetch return_address trap unreachable";
+    ia32_pause object_size prefetch return_address trap unreachable __clear_cache";
 
 /// The builtins that take a type, and so are the parser's to recognize.
 const SYNTAX: [&str; 3] =
@@ -153,6 +153,12 @@ impl Checker<'_> {
             "alloca" => node(Builtin::Alloca, &self.converted(call, [Type::SIZE])?, pointer),
             "trap" => node(Builtin::Trap, &self.converted(call, [])?, Type::VOID),
             "unreachable" => node(Builtin::Unreachable, &self.converted(call, [])?, Type::VOID),
+            "ia32_pause" => self.converted(call, []).map(|[]| instruction("pause", call.span))?,
+            // The x86 keeps its instruction cache coherent by itself.
+            "__clear_cache" => {
+                let [start, end] = self.converted(call, [any_pointer; 2])?;
+                start.then(end).then(Expr::nothing(call.span))
+            }
             "frame_address" => {
                 self.own_frame(call).map(|()| node(Builtin::FrameAddress, &[], pointer))?
             }
@@ -246,6 +252,13 @@ impl Checker<'_> {
             call.span,
         ))
     }
+}
+
+/// `({ asm(text); })`
+fn instruction(text: &str, span: Span) -> Expr {
+    let asm = Asm { template: text.to_owned(), is_volatile: true, ..Asm::default() };
+    let statements = vec![Stmt { kind: StmtKind::Asm(Box::new(asm)), span }];
+    Expr::new(ExprKind::Statements(statements, Box::new(Expr::nothing(span))), Type::VOID, span)
 }
 
 impl Call<'_> {

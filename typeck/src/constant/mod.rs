@@ -137,6 +137,6 @@ impl<'a> Checker<'a> {
 
     pub fn not_constant(&mut self, culprit: Span, what: &str) {
         let error = Diagnostic::error(culprit, format!("{what} must be a constant"));
-        self.report(error.with_caption("this has no value until the program runs"));
+        self.report(error.with_caption("this has no value while the program is being compiled"));
     }
 }

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::Constant::{self, Address, Complex, Float, Integer};
-use super::{Evaluated, Evaluator, float, integer};
-use crate::hir::{BinaryOp, Builtin, Comparison, Expr, Target, UnaryOp};
+use super::{Evaluated, Evaluator, Reads, float, integer};
+use crate::hir::{BinaryOp, Builtin, Comparison, Expr, GlobalId, Target, UnaryOp};
 use crate::types::{FloatFormat, IntegerKind, Type, TypeKind};
 
 impl Evaluator<'_, '_> {
@@ -24,9 +24,15 @@ impl Evaluator<'_, '_> {
             Integer(value) => Some(value != 0),
             Float(bits) => Some(!float::is_zero(bits, self.format(ty)?)),
             Complex([real, imaginary]) => self.truth(Float(real | imaginary), ty),
-            Address(Target::Global(id), _) if self.checker.may_be_absent(id) => None,
+            Address(Target::Global(id), _) if self.may_be_null(id) => None,
             Address(..) => Some(true),
         }
+    }
+
+    /// An initializer needs an answer now, so there only what has been declared so far counts.
+    fn may_be_null(&self, id: GlobalId) -> bool {
+        let is_final = self.reads == Reads::ReadOnly;
+        self.checker.may_be_absent(id) && (!is_final || self.checker.globals[id].attributes.is_weak)
     }
 
     pub(super) fn convert(&self, value: Constant, from: Type, to: Type) -> Option<Constant> {

@@ -163,6 +163,7 @@ impl Checker<'_> {
             ("deprecated", []) => advice.deprecation = Some(Symbol::intern("")),
             ("deprecated", [reason]) => advice.deprecation = self.string_argument(reason),
             ("format", [style, string, first]) => advice.format = self.format(style, string, first),
+            ("optimize", options) => options.iter().for_each(|it| self.optimization_option(it)),
             ("nothrow" | "leaf" | "nonnull", _) => {}
             (name, _) => self.other_attribute(name, attribute.span),
         }
@@ -187,6 +188,17 @@ impl Checker<'_> {
             )
             .with_suggestion(name, OBEYED.split(' ').chain(HINTS.split(' ')))
         });
+    }
+
+    /// Most options of `optimize` are about speed, but a few change what a function means.
+    fn optimization_option(&mut self, option: &ast::Expr) {
+        let ast::ExprKind::String(literal) = &option.kind else { return };
+        let text = self.text(literal);
+        let changes = ["wrapv", "trapv", "no-strict-aliasing", "no-strict-overflow"];
+        if let Some(name) = changes.into_iter().find(|name| text.contains(name)) {
+            let error = Diagnostic::error(option.span, format!("`{name}` is not supported for one function"));
+            self.report(error.with_note(format!("compile the whole file with `-f{name}`")));
+        }
     }
 
     /// An alignment of zero asks for nothing.

@@ -110,6 +110,9 @@ impl Checker<'_> {
             Some(Static) if is_function && !at_file => {
                 self.error(span, "a function can be declared `static` only at file scope");
             }
+            Some(Register) if at_file && declared.asm_label.is_some() => {
+                self.error(span, "global register variables are not supported");
+            }
             Some(Auto | Register) if at_file => {
                 self.error(span, "a variable at file scope cannot be `auto` or `register`");
             }

@@ -103,6 +103,9 @@ impl Checker<'_> {
         if let [(TypeSpecifier::Record(_) | TypeSpecifier::Enum(_), first), ..] = specifiers {
             error = error.with_label(first.after(), "is a `;` missing here?");
         }
+        if specifiers.iter().any(|it| keyword(it) == Some(ast::TypeKeyword::Complex)) {
+            error = error.with_note("`_Complex` is supported only with a floating type");
+        }
         self.report(error);
         Type::ERROR
     }

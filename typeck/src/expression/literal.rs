@@ -30,7 +30,7 @@ impl Checker<'_> {
                 Expr::integer(value, Type::integer(kind), span)
             }
             Ok(Number::Float { digits, suffix, imaginary }) => {
-                let value = self.floating(&digits, suffix, span);
+                let value = self.floating(&digits, float_kind(suffix, token.text.as_str()), span);
                 if imaginary { self.imaginary(value) } else { value }
             }
             Err(error) => {
@@ -40,13 +40,7 @@ impl Checker<'_> {
         }
     }
 
-    fn floating(&mut self, digits: &str, suffix: FloatSuffix, span: Span) -> Expr {
-        let kind = match suffix {
-            FloatSuffix::Float => FloatKind::Float,
-            FloatSuffix::Double => FloatKind::Double,
-            FloatSuffix::LongDouble => FloatKind::LongDouble,
-            FloatSuffix::Float128 => FloatKind::Float128,
-        };
+    fn floating(&mut self, digits: &str, kind: FloatKind, span: Span) -> Expr {
         let Some(bits) = float::parse(digits, kind.format()) else {
             return self.invalid(span, format!("`{digits}` is not a number"));
         };
@@ -154,6 +148,21 @@ impl Checker<'_> {
         }
         let address = self.address(place);
         self.after_prelude(start, address).pointee(ty).into()
+    }
+}
+
+/// `1.0f32` has the format of a `float`, and a type of its own.
+fn float_kind(suffix: FloatSuffix, spelling: &str) -> FloatKind {
+    let has = |bits| spelling.rsplit_once(['f', 'F']).is_some_and(|(_, rest)| rest == bits);
+    match suffix {
+        FloatSuffix::Float if has("32") => FloatKind::Float32,
+        FloatSuffix::Float => FloatKind::Float,
+        FloatSuffix::Double if has("32x") => FloatKind::Float32x,
+        FloatSuffix::Double if has("64") => FloatKind::Float64,
+        FloatSuffix::Double => FloatKind::Double,
+        FloatSuffix::LongDouble if has("64x") => FloatKind::Float64x,
+        FloatSuffix::LongDouble => FloatKind::LongDouble,
+        FloatSuffix::Float128 => FloatKind::Float128,
     }
 }
 

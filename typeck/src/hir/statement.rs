@@ -168,7 +168,7 @@ pub struct Store {
 }
 
 /// An `asm` statement. Operands are numbered from 0: outputs, then inputs, then labels.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Asm {
     /// The text. In extended `asm`, each `%[name]` has been replaced by the operand's number.
     pub template: String,

@@ -32,6 +32,7 @@ fn in_declarations() {
         struct { int a; } s = { .b = 1 }; => has no member `b`
         char a[] = { [0 ... 1 << 30] = 1 }; => exceed the limit
         typedef int v __attribute__((vector_size(16))); => `vector_size` is not supported
+        void f(void) __attribute__((optimize("wrapv"))); => `-fwrapv`
         _Static_assert(0, "why"); => failed: why"#;
     rows(table).for_each(|(source, wanted)| assert_refused(source, wanted));
 }

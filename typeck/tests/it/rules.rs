@@ -39,6 +39,7 @@ fn expressions_have_their_types() {
         i ? cp : (void *)0 => const int *
         2147483648 => long
         0x80000000 => unsigned
+        1.0f32 => _Float32
         'a' => int
         u"wide"[0] => unsigned short
         sizeof c => unsigned long"#;
