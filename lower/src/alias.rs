@@ -27,6 +27,8 @@ use crate::types::float_type;
 #[derive(Default)]
 pub struct AliasClasses {
     members: FxHashMap<u64, Symbol>,
+    /// Whether each union that has been met has an aggregate among its members.
+    unions: FxHashMap<Type, bool>,
 }
 
 impl AliasClasses {
@@ -38,7 +40,7 @@ impl AliasClasses {
         let mut kind = kind(types, place);
         let mut offset = None;
         for step in std::iter::successors(Some(place), |step| enclosing(step)) {
-            if types.may_alias(step.ty) || is_union_of_aggregates(types, step.ty) {
+            if types.may_alias(step.ty) || self.is_union_of_aggregates(types, step.ty) {
                 return AliasClass::ANY;
             }
             match &step.kind {
@@ -51,6 +53,13 @@ impl AliasClasses {
         // The units of neighbouring bit-fields can overlap, and yet start at different offsets.
         let member = offset.filter(|_| place.bits().is_none()).map(|offset| self.member(offset));
         AliasClass { kind: kind.map(Symbol::intern), member }
+    }
+
+    /// In such a union, members of different structs overlap whatever their offsets.
+    fn is_union_of_aggregates(&mut self, types: &Types, ty: Type) -> bool {
+        let members = types.record(ty).map_or(&[][..], |record| record.members());
+        let has_aggregate = || members.iter().any(|member| types.is_aggregate(member.ty));
+        is_union(types, ty) && *self.unions.entry(ty).or_insert_with(has_aggregate)
     }
 
     fn member(&mut self, offset: u64) -> Symbol {
@@ -91,11 +100,4 @@ fn is_byte_of_array(types: &Types, place: &Place) -> bool {
 
 fn is_union(types: &Types, ty: Type) -> bool {
     types.record(ty).is_some_and(|record| record.kind == RecordKind::Union)
-}
-
-/// In such a union, members of different structs overlap whatever their offsets.
-fn is_union_of_aggregates(types: &Types, ty: Type) -> bool {
-    let Some(record) = types.record(ty) else { return false };
-    record.kind == RecordKind::Union
-        && record.members().iter().any(|member| types.is_aggregate(member.ty))
 }

@@ -25,7 +25,9 @@ impl<'a> Lowering<'a, '_> {
     /// or else the zero that it gained would turn `(inf + i) * 2` into `inf + NaN i`.
     pub fn arithmetic_operand(&mut self, operand: &'a Expr) -> Rvalue {
         match &operand.kind {
-            ExprKind::Convert(real) if self.types.is_complex(operand.ty) && !self.types.is_complex(real.ty) => {
+            ExprKind::Convert(real)
+                if self.types.is_complex(operand.ty) && !self.types.is_complex(real.ty) =>
+            {
                 self.conversion(real, self.real_type(operand.ty), operand.span)
             }
             _ => self.value(operand),
@@ -44,9 +46,13 @@ impl<'a> Lowering<'a, '_> {
         let apply = |this: &mut Self, x, y| this.at(span).binary(float_operator(op), x, y);
         match (op, left, right) {
             (Multiply | Divide, Rvalue::Complex(parts), Rvalue::Scalar(x))
-            | (Multiply, Rvalue::Scalar(x), Rvalue::Complex(parts)) => parts.map(|part| apply(self, part, x)),
+            | (Multiply, Rvalue::Scalar(x), Rvalue::Complex(parts)) => {
+                parts.map(|part| apply(self, part, x))
+            }
             (Add | Subtract, Rvalue::Complex([real, imaginary]), Rvalue::Scalar(x))
-            | (Add, Rvalue::Scalar(x), Rvalue::Complex([real, imaginary])) => [apply(self, real, x), imaginary],
+            | (Add, Rvalue::Scalar(x), Rvalue::Complex([real, imaginary])) => {
+                [apply(self, real, x), imaginary]
+            }
             (Subtract, Rvalue::Scalar(x), Rvalue::Complex([real, imaginary])) => {
                 [apply(self, x, real), self.at(span).unary(UnaryOp::FNeg, imaginary)]
             }

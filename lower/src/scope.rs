@@ -35,6 +35,7 @@ pub struct Scopes<'a> {
     /// Each with the scope in which it arose.
     obligations: Vec<(Obligation<'a>, Scope)>,
     current: Scope,
+    has_cleanups: bool,
 }
 
 impl<'a> Scopes<'a> {
@@ -44,6 +45,7 @@ impl<'a> Scopes<'a> {
 
     /// Adds an obligation, which stays in force until the enclosing block closes.
     pub fn owe(&mut self, obligation: Obligation<'a>) {
+        self.has_cleanups |= matches!(obligation, Obligation::Cleanup(_));
         self.obligations.push((obligation, self.current));
         self.current = Scope(Some(self.obligations.len() - 1));
     }
@@ -84,6 +86,9 @@ impl<'a> Lowering<'a, '_> {
 
     /// Emits what must happen before a return, which frees the stack by itself.
     pub fn leave_function(&mut self) {
+        if !self.scopes.has_cleanups {
+            return;
+        }
         for obligation in self.scopes.between(self.scopes.current, Scope::default()) {
             if let Obligation::Cleanup(_) = obligation {
                 self.meet(obligation);

@@ -6,6 +6,7 @@
 
 use glass_ssa::{Extension, Field, Intern, Layout, Param, Shape, Signature, Type};
 use glass_typeck::types::{FloatFormat, FloatKind, Member, Type as CType, TypeKind, Types};
+use rustc_hash::FxHashSet;
 
 /// The type of the one value that can hold a `ty`, if there is such a type.
 pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {
@@ -79,34 +80,48 @@ fn param(types: &Types, ty: CType) -> Param {
 /// What a calling convention needs to know of a struct, a union or a complex number.
 pub fn shape(types: &Types, ty: CType) -> Intern<Shape> {
     let layout = layout(types, ty);
-    let mut fields = Vec::new();
+    let mut scalars = Scalars { types, fields: Vec::new(), listed: FxHashSet::default() };
     if layout.size <= Shape::MAX_DESCRIBED {
-        list_scalars(types, ty, 0, &mut fields);
+        scalars.list(ty, 0);
     }
-    Intern::new(Shape { layout, fields, complex: types.is_complex(ty) })
+    Intern::new(Shape { layout, fields: scalars.fields, complex: types.is_complex(ty) })
 }
 
-fn list_scalars(types: &Types, ty: CType, offset: u64, fields: &mut Vec<Field>) {
-    let mut repeat = |part: CType| {
-        for start in (0..types.fixed_size(ty)).step_by(types.fixed_size(part).max(1) as usize) {
-            list_scalars(types, part, offset + start, fields);
-        }
-    };
-    match types.kind(ty) {
-        TypeKind::Array(element, _) => repeat(element),
-        TypeKind::Complex(kind) => repeat(CType::float(kind)),
-        TypeKind::Record(id) => {
-            for member in types.records[id].members() {
-                list_member(types, member, offset + member.offset, fields);
+/// The scalars inside an object.
+struct Scalars<'a> {
+    types: &'a Types,
+    fields: Vec<Field>,
+    /// Unions of unions can reach one part by exponentially many paths, and one is enough.
+    listed: FxHashSet<(CType, u64)>,
+}
+
+impl Scalars<'_> {
+    fn list(&mut self, ty: CType, offset: u64) {
+        let types = self.types;
+        match types.kind(ty) {
+            _ if !self.listed.insert((ty, offset)) => {}
+            TypeKind::Array(element, _) => self.repeat(element, ty, offset),
+            TypeKind::Complex(kind) => self.repeat(CType::float(kind), ty, offset),
+            TypeKind::Record(id) => {
+                for member in types.records[id].members() {
+                    self.member(member, offset + member.offset);
+                }
             }
+            _ => self.fields.extend(scalar_type(types, ty).map(|ty| Field { offset, ty })),
         }
-        _ => fields.extend(scalar_type(types, ty).map(|ty| Field { offset, ty })),
     }
-}
 
-fn list_member(types: &Types, member: &Member, offset: u64, fields: &mut Vec<Field>) {
-    let Some(bits) = member.bits else { return list_scalars(types, member.ty, offset, fields) };
-    let (start, end) = (u64::from(bits.shift), u64::from(bits.shift) + u64::from(bits.width));
-    let bytes = start / 8..end.div_ceil(8);
-    fields.extend(bytes.map(|byte| Field { offset: offset + byte, ty: Type::I8 }));
+    fn repeat(&mut self, part: CType, whole: CType, offset: u64) {
+        let stride = self.types.fixed_size(part).max(1) as usize;
+        for start in (0..self.types.fixed_size(whole)).step_by(stride) {
+            self.list(part, offset + start);
+        }
+    }
+
+    fn member(&mut self, member: &Member, offset: u64) {
+        let Some(bits) = member.bits else { return self.list(member.ty, offset) };
+        let (start, end) = (u64::from(bits.shift), u64::from(bits.shift) + u64::from(bits.width));
+        let bytes = start / 8..end.div_ceil(8);
+        self.fields.extend(bytes.map(|byte| Field { offset: offset + byte, ty: Type::I8 }));
+    }
 }

@@ -48,7 +48,9 @@ impl Context {
         let mut words = FxHashMap::default();
         for token in all_tokens {
             let terminal = match token.kind {
-                TokenKind::Identifier => *words.entry(token.text).or_insert_with(|| Terminal::of(token, standard)),
+                TokenKind::Identifier => {
+                    *words.entry(token.text).or_insert_with(|| Terminal::of(token, standard))
+                }
                 _ => Terminal::of(token, standard),
             };
             match (token.kind, terminal) {

@@ -220,7 +220,8 @@ fn text_of(tokens: &[Token]) -> Option<String> {
 
 /// Whether this is a pragma that we lack, and without which a program would mean something else.
 fn changes_meaning(words: &[&str]) -> bool {
-    let is_semantic = |option: &&str| ["wrapv", "trapv", "no-strict-"].iter().any(|it| option.contains(it));
+    let is_semantic =
+        |option: &&str| ["wrapv", "trapv", "no-strict-"].iter().any(|it| option.contains(it));
     match words {
         ["weak", _, "=", _] | ["redefine_extname" | "scalar_storage_order", ..] => true,
         ["GCC", "optimize", options @ ..] => options.iter().any(is_semantic),

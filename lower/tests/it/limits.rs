@@ -36,3 +36,10 @@ fn a_sparse_array_keeps_only_what_is_written() {
     let module = crate::accepted("char big[256 << 20] = { 1, [200 << 20] = 2 };", "");
     assert!(module.to_string().len() < 200);
 }
+
+#[test]
+fn a_type_with_exponentially_many_parts_can_be_passed() {
+    let levels: String =
+        (0..60).map(|n| format!("union u{} {{ union u{n} a, b; }};", n + 1)).collect();
+    crate::accepted(&format!("union u0 {{ int x; }}; {levels} void f(union u60 u) {{}}"), "");
+}

@@ -196,7 +196,10 @@ impl Checker<'_> {
         let text = self.text(literal);
         let changes = ["wrapv", "trapv", "no-strict-aliasing", "no-strict-overflow"];
         if let Some(name) = changes.into_iter().find(|name| text.contains(name)) {
-            let error = Diagnostic::error(option.span, format!("`{name}` is not supported for one function"));
+            let error = Diagnostic::error(
+                option.span,
+                format!("`{name}` is not supported for one function"),
+            );
             self.report(error.with_note(format!("compile the whole file with `-f{name}`")));
         }
     }

@@ -7,6 +7,7 @@
 use glass_lexer::Edition;
 use glass_parser::ast::{self, DerivationKind, FunctionDefinition, Name, Parameters, StorageClass};
 use glass_source::{Span, Warning};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Declared;
 use crate::checker::{Checker, Context};
@@ -114,13 +115,14 @@ impl Checker<'_> {
         names: &[Name],
         declarations: &[ast::Declaration],
     ) -> Vec<LocalId> {
-        let mut declared = rustc_hash::FxHashMap::default();
+        let listed: FxHashSet<_> = names.iter().map(|name| Some(name.symbol)).collect();
+        let mut declared = FxHashMap::default();
         for ast::Declaration { specifiers, declarators, span } in declarations {
             let base = self.base_type(specifiers);
             for ast::InitDeclarator { declarator, initializer, .. } in declarators {
                 let local = self.parameter(base, specifiers, declarator, *span);
                 let name = declarator.name.map(|name| name.symbol);
-                if initializer.is_some() || !names.iter().any(|it| Some(it.symbol) == name) {
+                if initializer.is_some() || !listed.contains(&name) {
                     self.error(declarator.span, "only parameters can be declared before the `{`");
                 }
                 declared.insert(name, local);

@@ -2,7 +2,7 @@
 
 use glass_lexer::Edition;
 use glass_parser::ast::Name;
-use glass_source::{Diagnostic, Warning};
+use glass_source::{Diagnostic, Diagnostics, Warning};
 
 use super::Operand;
 use crate::builtin::library;
@@ -54,9 +54,9 @@ impl Checker<'_> {
     /// Adds the header that declares `name`, or a name in scope that is spelled like it.
     fn with_guess(&self, diagnostic: Diagnostic, name: Name) -> Diagnostic {
         // A search costs a step for each name in scope, so only the first few mistakes get one.
-        let is_affordable =
-            self.diagnostics.iter().nth(glass_source::Diagnostics::ERROR_LIMIT).is_none()
-                && diagnostic.warning.is_none_or(|it| self.diagnostics.is_enabled(it));
+        let said = self.diagnostics.iter().take(Diagnostics::ERROR_LIMIT).count();
+        let is_affordable = said < Diagnostics::ERROR_LIMIT
+            && diagnostic.warning.is_none_or(|it| self.diagnostics.is_enabled(it));
         match library::header_of(name.symbol.as_str()) {
             Some(header) => diagnostic.with_note(format!("it comes from `#include <{header}>`")),
             None if is_affordable => {
