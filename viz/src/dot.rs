@@ -11,7 +11,7 @@ use crate::escape::for_label;
 
 const INK: &str = "#24292f";
 const LINE: &str = "#57606a";
-const FAINT: &str = "#8c959f";
+const FAINT: &str = "#7d8590";
 const BLUE: &str = "#0072b2";
 const VERMILION: &str = "#c44e00";
 const PURPLE: &str = "#8e4a9e";
@@ -29,22 +29,24 @@ const LONGEST_LINE: usize = 64;
 
 /// Lays a graph out as Graphviz would, with no Graphviz installed.
 pub fn render_svg(dot: &str) -> Result<String, String> {
-    let engine = if dot.contains("\n  layout=circo;") { "circo" } else { "dot" };
-    let svg = graphviz_pure::render_dot(dot, engine, "svg");
+    let svg = graphviz_pure::render_dot(dot, "dot", "svg");
     svg.map(|svg| svg.into_output()).map_err(|error| format!("cannot lay the graph out: {error}"))
 }
 
 impl Diagram {
     pub fn to_dot(&self) -> String {
-        DotWriter::write_string(|writer| {
-            let mut graph = writer.digraph();
-            self.set_defaults(&mut graph);
-            if !self.caption.is_empty() {
-                graph.set("label", &paragraph(&self.caption.join("\n")), false);
-            }
-            write_group(&mut graph, &self.contents);
-            self.links.iter().for_each(|link| write_link(&mut graph, link));
-        })
+        let mut text = Vec::new();
+        self.write(&mut DotWriter::from(&mut text).digraph());
+        String::from_utf8(text).expect("only text was written")
+    }
+
+    fn write(&self, graph: &mut Scope) {
+        self.set_defaults(graph);
+        if !self.caption.is_empty() {
+            graph.set("label", &paragraph(&self.caption.join("\n")), false);
+        }
+        write_group(graph, &self.contents);
+        self.links.iter().for_each(|link| write_link(graph, link));
     }
 
     fn set_defaults(&self, graph: &mut Scope) {
@@ -52,7 +54,11 @@ impl Diagram {
             Layout::Downward => graph.set("newrank", "true", false),
             Layout::Tree => graph.set("ordering", "out", false),
             Layout::Rightward => graph.set("rankdir", "LR", false),
-            Layout::Ring => graph.set("layout", "circo", false).set("mindist", "0.25", false),
+            Layout::Ring => graph.set("layout", "circo", false).set("mindist", "0.25", false).set(
+                "outputorder",
+                "edgesfirst",
+                false,
+            ),
         };
         set_all(graph, &[("fontname", "Helvetica"), ("fontsize", "11"), ("fontcolor", INK)]);
         set_all(graph, &[("labelloc", "t"), ("labeljust", "l"), ("pad", "0.1")]);
@@ -124,27 +130,29 @@ fn table(node: &Node) -> String {
     let title = if node.rows.is_empty() { title } else { format!("<b>{title}</b>") };
     let has_marks = node.rows.iter().any(|row| row.mark != Mark::Kept);
     let rows: String = node.rows.iter().map(|row| table_row(row, has_marks)).collect();
+    let foot = if rows.is_empty() { "" } else { "<tr><td></td></tr>" };
     format!(
         "<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"1\" color=\"{border}\" \
          bgcolor=\"white\"><tr><td align=\"left\" cellpadding=\"3\" bgcolor=\"{band}\">\
-         <font color=\"{ink}\">{title}</font></td></tr>{rows}</table>>"
+         <font color=\"{ink}\">{title}</font></td></tr>{rows}{foot}</table>>"
     )
 }
 
 fn table_row(row: &Row, has_marks: bool) -> String {
     let (sign, fill) = match row.mark {
-        Mark::Kept if has_marks => ("&#160;&#160;", "white"),
-        Mark::Kept => ("&#160;", "white"),
-        Mark::Added => ("+&#160;", ADDED),
-        Mark::Removed => ("-&#160;", REMOVED),
-        Mark::Arrived => ("&gt;&#160;", MOVED),
-        Mark::Left => ("&lt;&#160;", "white"),
+        Mark::Kept if has_marks => ("&#160;&#160;", None),
+        Mark::Kept => ("&#160;", None),
+        Mark::Added => ("+&#160;", Some(ADDED)),
+        Mark::Removed => ("-&#160;", Some(REMOVED)),
+        Mark::Arrived => ("&gt;&#160;", Some(MOVED)),
+        Mark::Left => ("&lt;&#160;", None),
     };
+    let fill = fill.map(|color| format!(" bgcolor=\"{color}\"")).unwrap_or_default();
     let ink = if row.is_dead || row.mark == Mark::Left { FAINT } else { INK };
     let text = for_label(&shortened(&row.text));
     let note = if row.is_dead && row.mark != Mark::Removed { " ; dead" } else { "" };
     format!(
-        "<tr><td align=\"left\" bgcolor=\"{fill}\"><font color=\"{ink}\">{sign}{text}{note}&#160;</font></td></tr>"
+        "<tr><td align=\"left\"{fill}><font color=\"{ink}\">{sign}{text}{note}&#160;</font></td></tr>"
     )
 }
 

@@ -103,7 +103,8 @@ impl Reader {
     fn finish(self) -> Invocation {
         let mut it = self.it;
         let wants_remarks = it.explain.is_some() || it.inlining_detail > 0;
-        if !it.has_level && (wants_remarks || it.after.is_some() || it.goal == Goal::View) {
+        let shows_passes = matches!(it.goal, Goal::View | Goal::Graph(glass_viz::Kind::Pipeline));
+        if !it.has_level && (wants_remarks || it.after.is_some() || shows_passes) {
             it.compile.level = Level::O2;
         }
         it.compile.detail = match (wants_remarks, it.statistics) {

@@ -110,7 +110,6 @@ pub fn expressions(ssa: &Ssa, focus: Focus) -> Diagram {
             );
         }
     }
-    diagram.layout = Layout::Downward;
     diagram
 }
 

@@ -332,11 +332,7 @@ fn spans_of(root: &Outline) -> Vec<Span> {
 /// An SVG for the inside of the page, without what every row of code repeats. The styles say it once.
 fn compact(svg: &str) -> String {
     let lines = svg.lines().skip_while(|line| !line.starts_with("<svg"));
-    let is_needed = |line: &&str| {
-        !["<!--", "<title>", "<polygon fill=\"white\" stroke=\"none\""]
-            .iter()
-            .any(|it| line.starts_with(it))
-    };
+    let is_needed = |line: &&str| !["<!--", "<title>"].iter().any(|it| line.starts_with(it));
     let repeated = " font-family=\"Courier,monospace\" font-size=\"11.00\"";
     lines
         .filter(is_needed)

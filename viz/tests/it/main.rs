@@ -81,7 +81,7 @@ fn assert_arrows(dot: &str, present: &[&str], absent: &[&str]) {
 #[test]
 fn every_kind_renders() {
     for dot in every_graph(SUM).iter().chain(&every_graph(AWKWARD)) {
-        assert!(render_svg(dot).unwrap().contains("class=\"node\""), "{dot}");
+        assert!(render_svg(dot).unwrap().contains("font-family=\"Courier"), "{dot}");
     }
 }
 
