@@ -78,14 +78,15 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("simplify-cfg", Some(O1)),
     ("dce", Some(O1)),
     ("if-convert", Some(O1)),
+    ("fold", Some(O1)),
     // Make the most of the loops that are left.
-    ("licm", Some(O2)),
     ("indvars", Some(O1)),
     ("adce", Some(O1)),
     ("vectorize", Some(O2)),
     ("unroll", Some(O3)),
     // Clean up, and shape the code for the back end.
     ("fold", Some(O1)),
+    ("licm", Some(O2)),
     ("cse", Some(O2)),
     ("simplify-cfg", Some(O1)),
     ("sink", Some(O2)),

@@ -44,6 +44,8 @@ fn is_legal_on_vectors(op: Op, lane: Type) -> bool {
         Op::Unary(op) => op.is_float() || matches!(op, UnaryOp::Neg | UnaryOp::Not),
         Op::Reduce(Add | And | Or | Xor) => true,
         Op::Compare(Comparison::Eq | Comparison::SGt | Comparison::SLt) => lane != Type::I64,
+        Op::Compare(comparison) if comparison.is_float() => lane == Type::F32,
+        Op::Convert(Conversion::SignedToFloat | Conversion::FloatToSigned) => lane.bits() == 32,
         _ => false,
     }
 }

@@ -12,9 +12,9 @@
 //! Code at the end of the preheader runs once, and only if the loop does. It also leaves each phi of
 //! the header with a single first value. `simplify-cfg` removes the preheaders that stay empty.
 
-use glass_ssa::{Func, Remark};
+use glass_ssa::Func;
 
-use super::shape::{Shape, loop_span};
+use super::shape::Shape;
 
 /// Puts every loop in canonical form, and lists them. A loop comes before the one around it, and
 /// before any that leads to it.
@@ -35,11 +35,8 @@ pub fn innermost_loops(func: &mut Func) -> Vec<Shape> {
 fn insert_preheaders(func: &mut Func) {
     let loops = func.loops();
     let lacking = loops.inner_first().filter(|&id| loops.preheader(func, id).is_none());
-    let lacking: Vec<_> =
-        lacking.map(|id| (loop_span(func, id), loops.entries(func, id))).collect();
-    for (span, entries) in lacking {
-        let explain = |_: &Func| Remark::routine("the loop needs a block that runs just before it");
-        func.begin_required_rewrite("preheaders inserted", span, explain);
+    let lacking: Vec<_> = lacking.map(|id| loops.entries(func, id)).collect();
+    for entries in lacking {
         func.gather_edges(&entries, Some("preheader".into()));
     }
 }

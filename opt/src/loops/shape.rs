@@ -12,7 +12,7 @@
 use std::sync::Arc;
 
 use glass_source::Span;
-use glass_ssa::{Block, DominatorTree, Edge, Func, Globals, Loop, Loops, Op, Use, Value};
+use glass_ssa::{Block, DominatorTree, Edge, Flags, Func, Globals, Loop, Loops, Op, Use, Value};
 
 use crate::scalar::dce::has_effect;
 
@@ -130,9 +130,14 @@ impl Shape {
         self.instructions(func).map(|value| size_of(func, value)).sum()
     }
 
-    /// Whether it has a call, across which few registers keep their values.
+    /// The calls in it.
+    pub fn calls(&self, func: &Func) -> impl Iterator<Item = Value> {
+        self.instructions(func).filter(|&value| matches!(func.op(value), Op::Call(_)))
+    }
+
+    /// Whether it is likely to make a call, across which few registers keep their values.
     pub fn has_call(&self, func: &Func) -> bool {
-        self.instructions(func).any(|value| matches!(func.op(value), Op::Call(_)))
+        self.calls(func).any(|call| !func.flags(call).contains(Flags::COLD))
     }
 
     /// Whether its blocks may be copied.

@@ -17,7 +17,7 @@ mod trip_count;
 
 use glass_ssa::{BinaryOp, Func, Type, Value};
 
-use super::ranges::{Number, Ranges, Reading, is_countable};
+use super::ranges::{Number, Point, Ranges, Reading, is_countable};
 use super::shape::Shape;
 use algebra::Algebra;
 use formula::Atom;
@@ -129,10 +129,20 @@ impl<'a> Evolutions<'a> {
         }
         let start = formula(shape.first_value(func, number.value));
         let change = formula(shape.next_value(func, number.value)?).minus(&formula(number.value));
-        let change = self.of_formula(&change, order - 1)?;
+        let change = self.of_formula(&change, order - 1).or_else(|| self.tested_step(number, ty))?;
         Some(Evolution { start, step: change.start, growth: change.step })
     }
     // ANCHOR_END: evolution
+
+    /// The counter of `while (n--)` does wrap, but only on the way out of the loop.
+    fn tested_step(&self, phi: Number, ty: Type) -> Option<Evolution> {
+        let next = Number { value: self.shape.next_value(self.func, phi.value)?, ..phi };
+        let mut prover = self.algebra.prover();
+        let step = prover.constant_added(next.value)?;
+        let is_exact = self.func.arg(next.value, 0) == phi.value
+            && prover.adds_exactly(next, Point::On(self.shape.back_edge()?));
+        is_exact.then(|| Evolution::fixed(Formula::constant(ty, step)))
+    }
 
     fn of_atom(&mut self, atom: &Atom, ty: Type, order: u32) -> Option<Evolution> {
         match atom {

@@ -25,7 +25,15 @@ pub struct Counter {
     /// Its evolution in 64 bits.
     pub evolution: Evolution,
     /// How to read it, if it is narrower than that.
-    pub narrow: Option<Reading>,
+    pub narrow: Option<Narrow>,
+}
+
+/// A counter of fewer than 64 bits.
+#[derive(Clone, Copy)]
+pub struct Narrow {
+    reading: Reading,
+    /// Whether its next value may wrap, on the iteration that ends the loop.
+    wraps_at_last: bool,
 }
 
 /// The counters that have 64 bits, or that should have.
@@ -38,7 +46,8 @@ pub fn find_counters(func: &Func, shape: &Shape, evolutions: &mut Evolutions) ->
         let evolution = evolutions.widened(Number { value: phi, reading })?;
         let next = shape.next_value(func, phi)?;
         let is_plain_step = matches!(func.op(next), Op::Binary(_)) && shape.owns(func.home(next));
-        is_plain_step.then_some(Counter { phi, evolution, narrow: Some(reading) })
+        let wraps_at_last = evolutions.widened(Number { value: next, reading }).is_none();
+        is_plain_step.then_some(Counter { phi, evolution, narrow: Some(Narrow { reading, wraps_at_last }) })
     };
     let phis = func.phis(shape.header).filter(|&phi| is_countable(func.ty(phi)));
     phis.filter_map(counter).filter(|counter| !counter.evolution.is_fixed()).collect()
@@ -67,7 +76,7 @@ pub fn widen_all(
     mut counters: Vec<Counter>,
 ) -> Option<Vec<Counter>> {
     for counter in &mut counters {
-        let Some(reading) = counter.narrow.take() else { continue };
+        let Some(narrow) = counter.narrow.take() else { continue };
         let explain = |func: &Func| {
             let name = func.describe(counter.phi);
             Remark::new(format!(
@@ -75,13 +84,13 @@ pub fn widen_all(
             ))
         };
         func.begin_rewrite("counters widened", func.span(counter.phi), explain).then_some(())?;
-        counter.phi = widen(func, shape, counter, reading);
+        counter.phi = widen(func, shape, counter, narrow);
     }
     Some(counters)
 }
 
 // ANCHOR: widen
-fn widen(func: &mut Func, shape: &Shape, counter: &Counter, reading: Reading) -> Value {
+fn widen(func: &mut Func, shape: &Shape, counter: &Counter, how: Narrow) -> Value {
     let (phi, span) = (counter.phi, func.span(counter.phi));
     let next = shape.next_value(func, phi).expect("a counter has a next value");
     let mut before = func.build(Position::End(shape.preheader()), span);
@@ -98,8 +107,9 @@ fn widen(func: &mut Func, shape: &Shape, counter: &Counter, reading: Reading) ->
         [(next, wide_next, Position::Before(next)), (phi, wide, Position::Start(shape.header))];
     for (narrow, wide, position) in places {
         func.set_value_name(wide, func.value_name(narrow));
-        for user in func.users(narrow).collect::<Vec<_>>() {
-            widen_user(func, shape, user, (narrow, wide), reading);
+        let agrees = narrow == phi || !how.wraps_at_last;
+        for user in func.users(narrow).filter(|_| agrees).collect::<Vec<_>>() {
+            widen_user(func, shape, user, (narrow, wide), how.reading);
         }
         let (ty, span) = (func.ty(narrow), func.span(narrow));
         let low_half = func.build(position, span).convert(Conversion::Truncate, ty, wide);

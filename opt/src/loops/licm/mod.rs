@@ -15,6 +15,8 @@
 mod effects;
 mod promote;
 
+use std::cell::OnceCell;
+
 use glass_ssa::{Effects, Frequencies, Func, Op, Position, Remark, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -26,17 +28,24 @@ use crate::scalar::dce::call_effects;
 use crate::scalar::wording::{expression, is_written_out};
 use effects::LoopEffects;
 
+/// In a larger loop than this, the registers that survive a call are likely to be all taken.
+const LARGEST_ROOMY_LOOP: usize = 30;
+
 /// Hoists out of every loop, and then promotes.
 pub fn run(func: &mut Func, context: &Context) {
     let loops = canonical_loops(func);
     if loops.is_empty() {
         return;
     }
-    let (aliases, frequencies) = (Aliases::new(func, context.globals), Frequencies::new(func));
+    let (aliases, frequencies) = (Aliases::new(func, context.globals), OnceCell::new());
     for shape in &loops {
         let effects = LoopEffects::new(func, context.globals, &aliases, shape);
         let invariant = invariant_instructions(func, context, shape, &effects);
-        let hoisted = worth_hoisting(func, context, shape, &frequencies, &invariant);
+        if invariant.is_empty() {
+            continue;
+        }
+        let frequencies = frequencies.get_or_init(|| Frequencies::new(func));
+        let hoisted = worth_hoisting(func, context, shape, frequencies, &invariant);
         for &value in invariant.iter().filter(|value| hoisted.contains(value)) {
             let explain = |func: &Func| explain(func, value, &hoisted);
             if !func.begin_rewrite("invariants hoisted", func.span(value), explain) {
@@ -95,7 +104,7 @@ fn worth_hoisting(
     invariant: &[Value],
 ) -> FxHashSet<Value> {
     let (mut chosen, once) = (FxHashSet::default(), frequencies.block(shape.preheader()));
-    let registers_are_scarce = !invariant.is_empty() && shape.has_call(func);
+    let registers_are_scarce = shape.has_call(func) && shape.size(func) > LARGEST_ROOMY_LOOP;
     for &value in invariant.iter().rev() {
         let (op, ty) = (func.op(value), func.ty(value));
         let cost = match op {

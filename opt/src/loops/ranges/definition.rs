@@ -9,6 +9,9 @@ use super::{Number, Point, Prover, Reading, Side, Term, is_countable};
 /// How many operations deep to look for constant bounds.
 const INTERVAL_DEPTH: u32 = 4;
 
+/// The steps that checking one guess at a constant bound may take.
+const STEPS_PER_GUESS: u32 = 24;
+
 impl Prover<'_> {
     /// Terms that a number does not go past, in terms of its operands.
     pub(super) fn bounds_by_definition(
@@ -30,6 +33,7 @@ impl Prover<'_> {
         }
         match (func.op(value), reading, side) {
             (Op::Binary(And), Unsigned, Upper) => smallvec![operand(1), operand(0)],
+            (Op::Binary(And | UDiv), Unsigned, Lower) => self.unscaled(value, at).into_iter().collect(),
             (Op::Binary(URem), Unsigned, Upper) => smallvec![operand(1).plus(-1)],
             (Op::Binary(UDiv | LShr), Unsigned, Upper) => smallvec![operand(0)],
             (Op::Binary(SRem), Signed, Upper) if self.at_most(0.into(), operand(1), at) => {
@@ -151,9 +155,38 @@ impl Prover<'_> {
         [Side::Lower, Side::Upper].map(|side| {
             let mut guesses = self.guess_bounds(number, side, at);
             guesses.sort_unstable_by_key(|guess| guess * side.sign());
-            let holds = |&guess: &i128| self.stays_within(term, side, guess.into(), at);
+            guesses.dedup();
+            let holds = |&guess: &i128| self.briefly(|it| it.stays_within(term, side, guess.into(), at));
             guesses.into_iter().find(holds).unwrap_or(whole[side as usize])
         })
+    }
+
+    /// Makes an attempt that is likely to fail, and must not use up all the steps in doing so.
+    fn briefly(&mut self, attempt: impl FnOnce(&mut Self) -> bool) -> bool {
+        let reserve = self.steps.saturating_sub(STEPS_PER_GUESS);
+        self.steps -= reserve;
+        let proved = attempt(self);
+        self.steps += reserve;
+        proved
+    }
+
+    /// The `x` of `x * k / k`, where the product may wrap. That is how the length of a
+    /// variable-length array is found from its size. `fold` makes it a mask if `k` is a power of two.
+    fn unscaled(&mut self, value: Value, at: Point) -> Option<Term> {
+        let (func, left) = (self.func, self.func.arg(value, 0));
+        let constant = func.as_bits(func.arg(value, 1))?;
+        let (x, largest) = match (func.op(value), func.op(left)) {
+            (Op::Binary(BinaryOp::And), _) if (constant + 1).is_power_of_two() => (left, constant),
+            (Op::Binary(BinaryOp::UDiv), Op::Binary(BinaryOp::Mul))
+                if func.arg(left, 1) == func.arg(value, 1) =>
+            {
+                (func.arg(left, 0), func.ty(value).mask().checked_div(constant)?)
+            }
+            _ => return None,
+        };
+        let x = Term::of(func, x, Reading::Signed);
+        let fits = self.at_most(0.into(), x, at) && self.at_most(x, (largest as i128).into(), at);
+        fits.then_some(x)
     }
 
     /// Constants that may bound a number: those that it, or for a phi an operand, is compared with

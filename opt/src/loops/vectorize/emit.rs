@@ -114,13 +114,13 @@ impl Writer<'_> {
         let operands: Vec<Value> =
             (0..self.func.args(value).len()).map(|it| self.operand(value, it)).collect();
         match (self.func.op(value), &operands[..]) {
-            // The only conversion here is that of a truth value to 0 or 1, and a mask is 0 or -1.
-            (Op::Convert(_), &[mask]) => self.inside().unary(UnaryOp::Neg, mask),
+            // Only a truth value is extended here. That gives 0 or 1, and a mask is 0 or -1.
+            (Op::Convert(Conversion::ZeroExtend), &[mask]) => self.inside().unary(UnaryOp::Neg, mask),
             (Op::Select, &[mask, if_true, if_false]) => {
                 blend(&mut self.inside(), mask, if_true, if_false)
             }
             (op, _) => {
-                let ty = self.func.ty(operands[0]);
+                let ty = self.vector_type(value);
                 self.inside().emit(op, ty, &operands)
             }
         }

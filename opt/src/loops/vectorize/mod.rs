@@ -19,6 +19,8 @@ mod emit;
 mod obstacle;
 mod plan;
 
+use std::cell::OnceCell;
+
 use glass_ssa::{Func, Remark};
 
 use super::canonical::innermost_loops;
@@ -36,7 +38,7 @@ pub fn run(func: &mut Func, context: &Context) {
     }
     let mut loops = innermost_loops(func);
     loops.retain(|shape| !is_remainder(func, shape));
-    let (ranges, aliases) = (Ranges::default(), std::cell::OnceCell::new());
+    let (ranges, aliases) = (Ranges::default(), OnceCell::new());
     let study = |shape| -> Result<_, Obstacle> {
         let plan = Plan::new(func, &context.options.target, &ranges, shape)?;
         let aliases = aliases.get_or_init(|| Aliases::new(func, context.globals));

@@ -232,6 +232,7 @@ impl Planner<'_> {
     fn conversion(&self, value: Value, conversion: Conversion) -> Result<Recipe, Obstacle> {
         use Conversion::*;
         let (operand, to) = (self.func.arg(value, 0), self.func.ty(value));
+        let is_legal = |vector| (self.target.is_legal)(Op::Convert(conversion), vector);
         match (conversion, self.func.ty(operand)) {
             (Truncate, _) if to == Type::I1 => Err(Obstacle::Operation(value)),
             (ZeroExtend, Type::I1) => Ok(Recipe::Lanewise),
@@ -240,7 +241,10 @@ impl Planner<'_> {
             {
                 Ok(Recipe::Unchanged)
             }
-            (Truncate | ZeroExtend | SignExtend | FloatToFloat, _) => Err(Obstacle::Width(operand)),
+            (_, from) if from.bits() != to.bits() || to.bits() != self.lane.bits() => {
+                Err(Obstacle::Width(operand))
+            }
+            _ if to.vector().is_some_and(is_legal) => Ok(Recipe::Lanewise),
             _ => Err(Obstacle::Operation(value)),
         }
     }

@@ -202,6 +202,8 @@ const SELECTIONS: &[&str] = &[
     "select(c, A, 0) => zext|sext(c) if number(A), eq(A, 1|-1)",
     "select(c, 0, A) => zext|sext(not(c)) if number(A), eq(A, 1|-1)",
     "select(c, add.once(x, 1|-1), x) => add|sub(x, zext(c)) if number(x)",
+    // A sum that is made only sometimes becomes one that is always made, and so a reduction.
+    "select(c, add.once(x, y), x) => add(x, select(c, y, 0)) if number(x)",
     "select(eq|ne(x, y), x, y) => y|x if number(x)",
     "select(c, select(c, x, y), z) => select(c, x, z)",
     "select(c, x, select(c, y, z)) => select(c, x, z)",
