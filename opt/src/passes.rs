@@ -224,6 +224,12 @@ pub static PASSES: &[Pass] = &[
         gcc_names: &["unroll-loops", "unroll-all-loops"],
         run: Run::Function(loops::unroll::run),
     },
+    Pass {
+        name: "step-late",
+        description: "steps a counter after its last use, so that it needs only one register",
+        gcc_names: &[],
+        run: Run::Function(loops::step_late::run),
+    },
 ];
 
 impl Pass {

@@ -91,6 +91,7 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("simplify-cfg", Some(O1)),
     ("sink", Some(O2)),
     ("dce", Some(O1)),
+    ("step-late", Some(O1)),
     ("tail-call", Some(O2)),
     ("global-dce", Some(O1)),
 ];

@@ -36,6 +36,14 @@ impl Printer<'_> {
                 self.reg(reg, inst.size).put(", ");
                 self.reg(reg, inst.size);
             }
+            // The register comes first among the operands, but it is the source.
+            (Opcode::Xadd, &[addend @ Operand::Reg(Reg::Physical(_)), .., memory]) => {
+                self.mnemonic(inst);
+                self.text.put(" ");
+                self.operand(&addend, inst.size);
+                self.text.put(", ");
+                self.operand(&memory, inst.size);
+            }
             (Opcode::Fcmov, [to, _, from]) if self.number.is_some() => {
                 self.select_float(inst, [*to, *from])
             }

@@ -50,7 +50,7 @@ pub fn run(func: &mut Func, _: &Context) {
 fn explain(func: &Func, check: Value) -> Remark {
     let [index, length] = operands(func, check);
     Remark::new(format!(
-        "the index {index} is not checked, because it is always in range for a length of {length}"
+        "the index {index} is not checked, because it is always at least 0 and less than {length}"
     ))
 }
 
@@ -71,6 +71,10 @@ fn explain_kept(func: &Func, ranges: &Ranges, check: Value, at: Point) -> Remark
 /// The index and the length, as the program wrote them before they were widened.
 fn operands(func: &Func, check: Value) -> [String; 2] {
     [0, 1].map(|it| match Term::of(func, func.arg(check, it), Reading::Signed) {
+        // A length that is computed has only the text of the access.
+        Term { number: Some(number), .. } if it == 1 && func.value_name(number.value).is_none() => {
+            "the array's length".to_string()
+        }
         Term { number: Some(number), .. } => func.describe(number.value),
         Term { offset, .. } => offset.to_string(),
     })

@@ -14,6 +14,7 @@
 //! | [`adce`] | deletes the loops, and the branches, that nothing needs |
 //! | [`unroll`] | does several iterations for one test |
 //! | [`vectorize`] | does several iterations with one instruction |
+//! | [`step_late`] | lets a counter's old and new values share a register |
 //!
 //! Finding the loops takes time in proportion to the function, so no pass does it again after each
 //! change. It works from one snapshot, in an order in which no change spoils what is yet to be
@@ -28,6 +29,7 @@ pub mod licm;
 mod ranges;
 pub mod rotate;
 mod shape;
+pub mod step_late;
 mod strip;
 pub mod unroll;
 pub mod unswitch;

@@ -5,7 +5,7 @@
 //@ look: -O2 --explain=licm --func=both_arms
 //@ count: 1 `x + y` is computed once, before the loop
 //@ look: -O2 --emit=ssa --func=both_arms
-//@ count: 1 add...x....y.
+//@ count: 1 add nsw i32 x.
 //@ look: -O2 --explain=licm --func=log_all
 //@ has: `limit` is loaded on every iteration, because the call to `printf` may change it
 //@ look: -O2 --explain=licm --func=count_spaces

@@ -18,7 +18,7 @@ const DEEPEST: u32 = 16;
 const LARGEST_FORMULA: usize = 12;
 
 /// The steps that one proof may take.
-const STEPS: u32 = 40;
+const STEPS: u32 = 64;
 
 /// Writes values as formulas.
 pub struct Algebra<'a> {

@@ -129,7 +129,8 @@ impl<'a> Evolutions<'a> {
         }
         let start = formula(shape.first_value(func, number.value));
         let change = formula(shape.next_value(func, number.value)?).minus(&formula(number.value));
-        let change = self.of_formula(&change, order - 1).or_else(|| self.tested_step(number, ty))?;
+        let change =
+            self.of_formula(&change, order - 1).or_else(|| self.tested_step(number, ty))?;
         Some(Evolution { start, step: change.start, growth: change.step })
     }
     // ANCHOR_END: evolution

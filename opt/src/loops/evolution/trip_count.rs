@@ -87,7 +87,8 @@ impl Evolutions<'_> {
 
     /// A counter that missed its limit would wrap, if nothing else ended the loop first.
     fn is_bound_to_hit(&self, test: &Test) -> bool {
-        let may_end_otherwise = self.shape.exits.len() > 1 || self.shape.calls(self.func).next().is_some();
+        let may_end_otherwise =
+            self.shape.exits.len() > 1 || self.shape.calls(self.func).next().is_some();
         !may_end_otherwise && self.never_wraps(test.counter, Reading::Signed)
     }
 

@@ -187,7 +187,8 @@ impl Relation {
 }
 
 fn explain(func: &Func, value: Value) -> Remark {
-    let subject = expression(func, value);
+    let access = func.users(value).find(|&user| func.op(user).access().is_some());
+    let subject = expression(func, access.filter(|_| func.ty(value) == Type::Ptr).unwrap_or(value));
     Remark::new(match func.ty(value) {
         Type::Ptr => format!(
             "the address of {subject} moves by a fixed step, and is not worked out afresh on each iteration"

@@ -47,7 +47,11 @@ pub fn find_counters(func: &Func, shape: &Shape, evolutions: &mut Evolutions) ->
         let next = shape.next_value(func, phi)?;
         let is_plain_step = matches!(func.op(next), Op::Binary(_)) && shape.owns(func.home(next));
         let wraps_at_last = evolutions.widened(Number { value: next, reading }).is_none();
-        is_plain_step.then_some(Counter { phi, evolution, narrow: Some(Narrow { reading, wraps_at_last }) })
+        is_plain_step.then_some(Counter {
+            phi,
+            evolution,
+            narrow: Some(Narrow { reading, wraps_at_last }),
+        })
     };
     let phis = func.phis(shape.header).filter(|&phi| is_countable(func.ty(phi)));
     phis.filter_map(counter).filter(|counter| !counter.evolution.is_fixed()).collect()
@@ -79,7 +83,7 @@ pub fn widen_all(
         let Some(narrow) = counter.narrow.take() else { continue };
         let explain = |func: &Func| {
             let name = func.describe(counter.phi);
-            Remark::new(format!(
+            Remark::routine(format!(
                 "{name} counts in 64 bits, so that it needs no extension as an index"
             ))
         };

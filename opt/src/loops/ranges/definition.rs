@@ -33,7 +33,9 @@ impl Prover<'_> {
         }
         match (func.op(value), reading, side) {
             (Op::Binary(And), Unsigned, Upper) => smallvec![operand(1), operand(0)],
-            (Op::Binary(And | UDiv), Unsigned, Lower) => self.unscaled(value, at).into_iter().collect(),
+            (Op::Binary(And | UDiv), Unsigned, Lower) => {
+                self.unscaled(value, at).into_iter().collect()
+            }
             (Op::Binary(URem), Unsigned, Upper) => smallvec![operand(1).plus(-1)],
             (Op::Binary(UDiv | LShr), Unsigned, Upper) => smallvec![operand(0)],
             (Op::Binary(SRem), Signed, Upper) if self.at_most(0.into(), operand(1), at) => {
@@ -156,18 +158,11 @@ impl Prover<'_> {
             let mut guesses = self.guess_bounds(number, side, at);
             guesses.sort_unstable_by_key(|guess| guess * side.sign());
             guesses.dedup();
-            let holds = |&guess: &i128| self.briefly(|it| it.stays_within(term, side, guess.into(), at));
+            let holds = |&guess: &i128| {
+                self.attempt(STEPS_PER_GUESS, |it| it.stays_within(term, side, guess.into(), at))
+            };
             guesses.into_iter().find(holds).unwrap_or(whole[side as usize])
         })
-    }
-
-    /// Makes an attempt that is likely to fail, and must not use up all the steps in doing so.
-    fn briefly(&mut self, attempt: impl FnOnce(&mut Self) -> bool) -> bool {
-        let reserve = self.steps.saturating_sub(STEPS_PER_GUESS);
-        self.steps -= reserve;
-        let proved = attempt(self);
-        self.steps += reserve;
-        proved
     }
 
     /// The `x` of `x * k / k`, where the product may wrap. That is how the length of a

@@ -76,7 +76,8 @@ impl<'a> Prover<'a> {
             return true;
         }
         if let Some(goal) = self.open.iter().rfind(|goal| goal.numbers == numbers) {
-            return goal.is_assumed && goal.slack <= slack;
+            // To ask the same again would go round in circles, but a test may settle it here.
+            return goal.is_assumed && goal.slack <= slack || self.is_tested(low, high, at);
         }
         if self.open.len() == LONGEST_PROOF || !self.take_step() {
             return false;
@@ -101,7 +102,34 @@ impl<'a> Prover<'a> {
     fn by_test(&mut self, term: Term, side: Side, limit: Term, at: Point) -> bool {
         let Some(number) = term.number else { return false };
         let mut bounds = self.facts().bounds(number, side, at);
-        bounds.any(|bound| self.stays_within(bound.plus(term.offset), side, limit, at))
+        bounds.any(|bound| {
+            self.attempt(self.steps / 2, |it| {
+                it.stays_within(bound.plus(term.offset), side, limit, at)
+            })
+        })
+    }
+
+    /// Whether a single test says that `low <= high`.
+    fn is_tested(&self, low: Term, high: Term, at: Point) -> bool {
+        [(low, Side::Upper, high), (high, Side::Lower, low)].into_iter().any(
+            |(term, side, limit)| {
+                let mut bounds =
+                    term.number.into_iter().flat_map(|it| self.facts().bounds(it, side, at));
+                bounds.any(|bound| {
+                    let room = limit.offset - term.offset - bound.offset;
+                    bound.number == limit.number && room * side.sign() >= 0
+                })
+            },
+        )
+    }
+
+    /// Tries something that may well fail, and must not use up all the steps in doing so.
+    fn attempt(&mut self, steps: u32, search: impl FnOnce(&mut Self) -> bool) -> bool {
+        let reserve = self.steps.saturating_sub(steps);
+        self.steps -= reserve;
+        let proved = search(self);
+        self.steps += reserve;
+        proved
     }
 
     fn by_origin(&mut self, term: Term, side: Side, limit: Term, at: Point) -> bool {

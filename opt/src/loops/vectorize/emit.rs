@@ -115,7 +115,9 @@ impl Writer<'_> {
             (0..self.func.args(value).len()).map(|it| self.operand(value, it)).collect();
         match (self.func.op(value), &operands[..]) {
             // Only a truth value is extended here. That gives 0 or 1, and a mask is 0 or -1.
-            (Op::Convert(Conversion::ZeroExtend), &[mask]) => self.inside().unary(UnaryOp::Neg, mask),
+            (Op::Convert(Conversion::ZeroExtend), &[mask]) => {
+                self.inside().unary(UnaryOp::Neg, mask)
+            }
             (Op::Select, &[mask, if_true, if_false]) => {
                 blend(&mut self.inside(), mask, if_true, if_false)
             }

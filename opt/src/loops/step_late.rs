@@ -1,0 +1,130 @@
+//! `step-late`: lets a counter's old and new values share a register.
+//!
+//! ```text
+//! n    = phi [first] [next]           n    = phi [first] [next]
+//! next = add n, -1             =>     use n
+//! use n                               next = add n, -1
+//! branch n != 0                       branch next != -1
+//! ```
+//!
+//! `while (n--)` and `*p++` read the old value after they have made the new one. Both are then live
+//! at once, which costs a copy on the back edge, and a block and a jump to hold it. So the step moves
+//! as late as it can, and what still follows it is made to read the new value.
+//!
+//! `fold` would undo this, so it comes after the last run of that.
+
+use glass_ssa::{BinaryOp, Comparison, Flags, Func, Op, Position, Remark, Use, Value};
+
+use super::ranges::{Point, Ranges, Reading, Side, Term, is_countable};
+use crate::Context;
+
+/// The steps that one proof may take.
+const STEPS: u32 = 64;
+
+/// `new = old + amount`, where `old` is a phi that `new` comes back to.
+#[derive(Clone, Copy)]
+struct Step {
+    old: Value,
+    new: Value,
+    amount: i128,
+}
+
+/// Ends the life of each counter's old value at its step, where that is free.
+pub fn run(func: &mut Func, _: &Context) {
+    let (loops, ranges) = (func.loops(), Ranges::default());
+    let phis = loops.inner_first().flat_map(|id| func.phis(loops[id].header));
+    let steps: Vec<Step> = phis.filter_map(|phi| step_of(func, phi)).collect();
+    for step in steps {
+        let explain = |func: &Func| {
+            Remark::routine(format!("{} is not read after it is stepped", func.describe(step.old)))
+        };
+        if late_uses(func, step).is_empty()
+            || !func.begin_rewrite("steps delayed", func.span(step.new), explain)
+        {
+            continue;
+        }
+        delay(func, step);
+        let late = late_uses(func, step);
+        if late.iter().all(|&link| can_read_new(func, &ranges, step, link)) {
+            late.into_iter().for_each(|link| read_new(func, step, link));
+        }
+    }
+}
+
+fn step_of(func: &Func, old: Value) -> Option<Step> {
+    func.args(old).iter().find_map(|&new| match (func.op(new), func.args(new)) {
+        (Op::Binary(BinaryOp::Add) | Op::PtrAdd, &[left, right]) if left == old => {
+            let amount = func.as_int(right).filter(|_| is_countable(func.ty(old)))?;
+            Some(Step { old, new, amount })
+        }
+        _ => None,
+    })
+}
+
+/// The instructions after one, in its block.
+fn following(func: &Func, value: Value) -> impl Iterator<Item = Value> {
+    std::iter::successors(func.next(value), |&value| func.next(value))
+}
+
+/// The uses of the old value that come after the step.
+fn late_uses(func: &Func, step: Step) -> Vec<Use> {
+    let (home, dominators) = (func.home(step.new), func.dominators());
+    let readers: Vec<Value> =
+        following(func, step.new).filter(|&it| func.args(it).contains(&step.old)).collect();
+    let is_late = |&link: &Use| match func.block_of_use(link) {
+        block if block == home => func.op(link.user) == Op::Phi || readers.contains(&link.user),
+        block => dominators.dominates(home, block),
+    };
+    func.uses(step.old).iter().copied().filter(is_late).collect()
+}
+
+/// Moves the step down its block, though not between the final test and its branch.
+fn delay(func: &mut Func, step: Step) {
+    let last = func.terminator(func.home(step.new));
+    let is_final_test = |value| {
+        func.next(value) == Some(last)
+            && matches!(func.op(value), Op::Compare(_))
+            && func.args(last).contains(&value)
+    };
+    let stops = |&value: &Value| func.args(value).contains(&step.new) || is_final_test(value);
+    let place = following(func, step.new).find(stops).unwrap_or(last);
+    func.move_to(step.new, Position::Before(place));
+}
+
+/// An address absorbs a constant, and so does a comparison with one, if nothing wraps.
+fn can_read_new(func: &Func, ranges: &Ranges, step: Step, Use { user, index }: Use) -> bool {
+    let constant = func.args(user).get(1).and_then(|&right| func.as_bits(right));
+    match (func.op(user), index, constant) {
+        (Op::Load(_) | Op::Store(_), 0, _) => true,
+        (Op::PtrAdd | Op::Compare(Comparison::Eq | Comparison::Ne), 0, Some(_)) => true,
+        (Op::Compare(comparison), 0, Some(_)) => [step.old, func.arg(user, 1)].iter().all(|&it| {
+            let (reading, side) = (Reading::of(comparison), Side::toward(step.amount));
+            let sum = Term::of(func, it, reading).plus(step.amount);
+            let extreme = reading.extreme(func.ty(it), side).into();
+            ranges.prover(func, STEPS).stays_within(
+                sum,
+                side,
+                extreme,
+                Point::start(func.home(user)),
+            )
+        }),
+        _ => false,
+    }
+}
+
+fn read_new(func: &mut Func, step: Step, Use { user, .. }: Use) {
+    // The new value now matters even on an iteration that was going to throw it away.
+    func.set_flags(step.new, Flags::NONE);
+    let change = match func.op(user) {
+        Op::PtrAdd => -step.amount,
+        Op::Compare(_) => step.amount,
+        _ => {
+            let address = func.build_before(user).offset(step.new, -step.amount);
+            return func.set_arg(user, 0, address);
+        }
+    };
+    let constant = func.arg(user, 1);
+    let number = func.as_int(constant).expect("only uses with a constant are rewritten");
+    let adjusted = func.int(func.ty(constant), number + change);
+    func.rewrite(user, func.op(user), &[step.new, adjusted]);
+}
