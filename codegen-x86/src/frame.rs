@@ -19,9 +19,10 @@
 //! Each step of the prologue is followed by a note for unwinders, such as a debugger's backtrace,
 //! which must find the caller's frame from any instruction.
 
-use glass_source::{Diagnostic, Span};
+use glass_source::Diagnostic;
 use index_vec::IndexVec;
 
+use crate::Options;
 use crate::lir::*;
 
 /// The most bytes that a frame may have.
@@ -45,9 +46,10 @@ struct Frame {
 }
 
 /// Lays out the frame, gives every address in it a base register, and adds the prologue and epilogues.
-pub(crate) fn build(code: &mut Function, span: Span) -> Result<(), Box<Diagnostic>> {
+pub(crate) fn build(code: &mut Function, options: &Options) -> Result<(), Box<Diagnostic>> {
+    let span = code.span;
     let too_large = || Diagnostic::error(span, "this function needs more than 1 GiB of stack");
-    let frame = Frame::new(code).ok_or_else(too_large)?;
+    let frame = Frame::new(code, options).ok_or_else(too_large)?;
     code.homes.retain_mut(|home| frame.resolve(&mut home.address).is_some());
     for &id in &code.order {
         let insts = &mut code.blocks[id].insts;
@@ -68,21 +70,14 @@ pub(crate) fn build(code: &mut Function, span: Span) -> Result<(), Box<Diagnosti
 }
 
 impl Frame {
-    fn new(code: &Function) -> Option<Frame> {
+    fn new(code: &Function, options: &Options) -> Option<Frame> {
         let (mut written, mut is_leaf) = (RegisterSet::EMPTY, !code.moves_stack_pointer);
-        let mut slots = Vec::new();
-        let mut depths: IndexVec<SlotId, Option<i32>> = code.slots.iter().map(|_| None).collect();
         for inst in code.insts() {
             written |= inst.physical_registers().1;
             is_leaf &= inst.properties().effect != Effect::Calls && inst.opcode != Opcode::Asm;
-            for address in inst.operands.iter().filter_map(Operand::address) {
-                if let Anchor::Slot(slot) = address.anchor
-                    && depths[slot].replace(0).is_none()
-                {
-                    slots.push(slot);
-                }
-            }
         }
+        let mut slots = used_slots(code, options);
+        let mut depths: IndexVec<SlotId, Option<i32>> = code.slots.iter().map(|_| None).collect();
         let has_pointer = code.has_frame_pointer;
         let saved: Vec<Register> =
             has_pointer.then_some(RBP).into_iter().chain((written & CALLEE_SAVED).iter()).collect();
@@ -183,6 +178,17 @@ impl Frame {
             }
         }
     }
+}
+
+/// Unless optimizing, even an unused variable has a place, which a debugger can show.
+fn used_slots(code: &Function, options: &Options) -> Vec<SlotId> {
+    let mut is_used: IndexVec<SlotId, bool> = code.slots.iter().map(|_| !options.optimize).collect();
+    for address in code.insts().flat_map(|inst| &inst.operands).filter_map(Operand::address) {
+        if let Anchor::Slot(slot) = address.anchor {
+            is_used[slot] = true;
+        }
+    }
+    is_used.indices().filter(|&slot| is_used[slot]).collect()
 }
 
 struct Sequence {

@@ -23,6 +23,7 @@
 mod abi;
 mod allocate;
 mod dce;
+mod debug;
 mod emit;
 mod frame;
 mod layout;
@@ -35,6 +36,7 @@ mod schedule;
 mod select;
 
 pub use allocate::Assignment;
+pub use debug::Sources;
 pub use emit::{Assembly, emit_module};
 pub use glass_regalloc::Algorithm as Allocator;
 pub use options::{Options, Relocation};

@@ -22,6 +22,8 @@ pub struct Options {
     pub frame_pointer: bool,
     /// The name of the source file, for the linker to use in its messages. It may be empty.
     pub source_name: String,
+    /// Whether to note where each line and variable ends up, for a debugger.
+    pub debug: bool,
     /// Whether to check each register allocation.
     pub verify: bool,
 }
@@ -38,6 +40,7 @@ impl Options {
             data_sections: false,
             frame_pointer: level == 0,
             source_name: String::new(),
+            debug: false,
             verify: false,
         }
     }

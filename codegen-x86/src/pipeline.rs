@@ -38,7 +38,7 @@ pub fn compile_module(module: &Module, options: &Options) -> Result<String, Box<
     let results: Vec<_> = funcs
         .map(|(number, func)| compile_function(func, number, &module.globals, options, &mut ()))
         .collect();
-    emit::emit_module(module, results.into_iter().collect::<Result<_, _>>()?, options)
+    emit::emit_module(module, results.into_iter().collect::<Result<_, _>>()?, None, options)
 }
 
 /// Compiles one function. Each function of a file needs a different `number`, for its labels.
@@ -61,15 +61,15 @@ pub fn compile_function(
     run_passes(Phase::Allocated, &mut code, options, observer);
 
     observer.before("frame");
-    frame::build(&mut code, func.span)?;
+    frame::build(&mut code, options)?;
     report(observer, "frame", &mut code, None);
     run_passes(Phase::Framed, &mut code, options, observer);
 
     observer.before("emit");
-    let text = emit::emit_function(&code, number, &globals[&func.name], options);
+    let assembly = emit::emit_function(&code, number, &globals[&func.name], options);
     report(observer, "emit", &mut code, None);
     // ANCHOR_END: pipeline
-    Ok(Assembly { text, labels: code.labels.iter().map(|&(name, _)| name).collect() })
+    Ok(assembly)
 }
 
 fn run_passes(phase: Phase, code: &mut Function, options: &Options, observer: &mut dyn Observer) {

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use glass_codegen_x86::{Assembly, Step, compile_function, emit_module};
+use glass_codegen_x86::{Assembly, Sources, Step, compile_function, emit_module};
 use glass_source::{Diagnostic, SourceMap, Symbol};
 use glass_ssa::{Func, Linkage, Module};
 use rayon::prelude::*;
@@ -38,7 +38,11 @@ impl Compilation<'_> {
             functions.push(assembly);
             self.account.absorb(account);
         }
-        let (text, _) = self.stage("emit", |_| emit_module(module, functions, &options))?;
+        let directory = std::env::current_dir().unwrap_or_default();
+        let (text, _) = self.stage("emit", |this| {
+            let sources = Sources { map: &this.sources, directory: &directory.to_string_lossy() };
+            emit_module(module, functions, Some(sources), &options)
+        })?;
         text.map_err(|error| self.refuse(*error))
     }
 }

@@ -115,6 +115,7 @@ impl Options {
             data_sections: self.data_sections,
             frame_pointer: self.frame_pointer.unwrap_or(defaults.frame_pointer),
             verify: self.verify,
+            debug: self.lower.debug,
             source_name: source.map(|name| name.to_string()).unwrap_or_default(),
             ..defaults
         }

@@ -6,8 +6,9 @@
 use glass_ssa::Global;
 
 use super::{inst::Printer, section, text::Text, unwind::Beliefs};
-use crate::lir::{Block, BlockId, Condition, Function, Opcode};
-use crate::{Options, Relocation};
+use crate::debug::Notes;
+use crate::lir::{Inst, Block, BlockId, Condition, Function, Opcode};
+use crate::{Assembly, Options, Relocation};
 
 /// The function's code, followed by its jump tables and constants.
 pub(crate) fn emit_function(
@@ -15,22 +16,23 @@ pub(crate) fn emit_function(
     number: usize,
     global: &Global,
     options: &Options,
-) -> String {
+) -> Assembly {
     let mut text = Text(String::with_capacity(24 * code.insts().count() + 256));
     section::open_code(&mut text, code.name, global, options);
     text.put("\t.cfi_startproc\n");
     let mut printer = Printer { text: &mut text, number: Some(number) };
-    printer.blocks(code);
+    let mut notes = options.debug.then(|| Notes::new(code, printer.text.0.len()));
+    printer.blocks(code, &mut notes);
     printer.text.put("\t.cfi_endproc\n");
     printer.text.directive(".size").symbol(code.name).put(", .-").symbol(code.name).end_line();
     printer.labels(code);
     printer.tables(code, options);
     printer.constants(code);
-    text.0
+    Assembly { text: text.0, labels: code.labels.iter().map(|&(name, _)| name).collect(), notes }
 }
 
 impl Printer<'_> {
-    fn blocks(&mut self, code: &Function) {
+    fn blocks(&mut self, code: &Function, notes: &mut Option<Notes>) {
         let is_named = named_blocks(code);
         let (truths, mut beliefs) = (Beliefs::at_block_starts(code), Beliefs::AT_ENTRY);
         for (position, &id) in code.order.iter().enumerate() {
@@ -50,18 +52,26 @@ impl Printer<'_> {
             beliefs = truth.after(block);
             let next = code.order.get(position + 1).copied();
             for inst in &block.insts {
-                match inst.opcode {
-                    Opcode::Entry | Opcode::Undefined | Opcode::Barrier => {}
-                    // A return address must lie inside the function, for the unwinder's sake.
-                    Opcode::Unreachable if next.is_none() => _ = self.text.put("\tud2\n"),
-                    Opcode::Unreachable => {}
-                    Opcode::Jump | Opcode::Branch => self.jumps(block, next),
-                    _ => {
-                        self.text.put("\t");
-                        self.inst(inst);
-                        self.text.end_line();
-                    }
+                let start = self.text.0.len();
+                self.line(inst, block, next);
+                if let Some(notes) = notes {
+                    notes.add(inst, start..self.text.0.len());
                 }
+            }
+        }
+    }
+
+    fn line(&mut self, inst: &Inst, block: &Block, next: Option<BlockId>) {
+        match inst.opcode {
+            Opcode::Entry | Opcode::Undefined | Opcode::Barrier => {}
+            // A return address must lie inside the function, for the unwinder's sake.
+            Opcode::Unreachable if next.is_none() => _ = self.text.put("\tud2\n"),
+            Opcode::Unreachable => {}
+            Opcode::Jump | Opcode::Branch => self.jumps(block, next),
+            _ => {
+                self.text.put("\t");
+                self.inst(inst);
+                self.text.end_line();
             }
         }
     }

@@ -15,7 +15,8 @@ use rustc_hash::FxHashSet;
 pub(crate) use function::emit_function;
 pub(crate) use text::Text;
 
-use crate::Options;
+use crate::debug::{self, Notes};
+use crate::{Options, Sources};
 
 /// The text of one function.
 #[derive(Clone, Debug)]
@@ -24,18 +25,25 @@ pub struct Assembly {
     pub text: String,
     /// The labels that the text defines.
     pub(crate) labels: Vec<Symbol>,
+    /// What a debugger must be told.
+    pub(crate) notes: Option<Notes>,
 }
 
-/// The whole assembly file, from the functions' texts and the rest of the module.
+/// The whole assembly file, from the functions' texts and the rest of the module. It describes
+/// the program to a debugger if the module has that information and its `sources` are given.
 pub fn emit_module(
     module: &Module,
-    functions: Vec<Assembly>,
+    mut functions: Vec<Assembly>,
+    sources: Option<Sources>,
     options: &Options,
 ) -> Result<String, Box<Diagnostic>> {
     let mut text = Text(String::with_capacity(functions.iter().map(|it| it.text.len()).sum()));
     if !options.source_name.is_empty() {
         text.directive(".file").string(options.source_name.as_bytes()).end_line();
     }
+    let described = sources.map(|sources| debug::describe(module, &mut functions, sources, &options.source_name));
+    let [files, debug_sections] = described.unwrap_or_default();
+    text.put(&files.0);
     for assembly in &module.assembly {
         text.put(assembly).end_line();
     }
@@ -64,6 +72,7 @@ pub fn emit_module(
             }
         }
     }
+    text.put(&debug_sections.0);
     // Without this, the linker would assume that the program runs code on its stack.
     text.put("\t.section .note.GNU-stack,\"\",@progbits\n");
     Ok(text.0)

@@ -23,7 +23,7 @@ mod operand;
 mod register;
 mod template;
 
-use glass_source::Symbol;
+use glass_source::{Span, Symbol};
 use glass_ssa::{Align, Layout, Value};
 use index_vec::IndexVec;
 use smallvec::SmallVec;
@@ -65,6 +65,8 @@ index_vec::define_index_type! {
 pub struct Function {
     /// Its symbol.
     pub name: Symbol,
+    /// Its definition in the source.
+    pub span: Span,
     /// Every block ever made. Those missing from `order` are gone.
     pub blocks: IndexVec<BlockId, Block>,
     /// The blocks in the order of the text. The first is the entry, and has no predecessors.
@@ -157,9 +159,10 @@ impl Block {
 
 impl Function {
     /// A function with no blocks.
-    pub fn new(name: Symbol, log: Log) -> Function {
+    pub fn new(name: Symbol, span: Span, log: Log) -> Function {
         Function {
             name,
+            span,
             blocks: IndexVec::new(),
             order: Vec::new(),
             virtuals: IndexVec::new(),

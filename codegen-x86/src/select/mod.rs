@@ -129,7 +129,7 @@ impl<'a> Selector<'a> {
             number,
             convention: convention.map_err(|message| Diagnostic::error(func.span, message))?,
             estimates: options.optimize.then(|| (Frequencies::new(func), func.loops())),
-            code: Function::new(func.name, Log::new(func.recording().cloned())),
+            code: Function::new(func.name, func.span, Log::new(func.recording().cloned())),
             stream: Vec::with_capacity(func.instruction_count() * 3 / 2),
             runs: Vec::with_capacity(func.instruction_count()),
             root: func.terminator(func.entry()),

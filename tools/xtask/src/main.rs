@@ -3,6 +3,7 @@
 //! Each of them sets glasscc beside another compiler, a *peer*. What a peer does never changes, so
 //! its builds and answers are kept in a cache, and a second run pays only for glasscc.
 
+mod abi;
 mod bench;
 mod blame;
 mod book;
@@ -45,6 +46,8 @@ enum Task {
     Difftest(difftest::Options),
     /// Compares with cc on random programs, and names the first pass that goes wrong
     Csmith(csmith::Options),
+    /// Passes random arguments and results between glasscc's objects and cc's, both ways
+    Abi(abi::Options),
 }
 
 /// The options of every task.
@@ -94,6 +97,7 @@ fn run(Arguments { task, setup }: &Arguments) -> io::Result<()> {
     threads.build_global().map_err(io::Error::other)?;
     match task {
         Task::Book(options) => book::run(options, setup),
+        Task::Abi(options) => abi::run(options, setup),
         Task::Corpus(options) => corpus::run(options, setup),
         Task::Bench(options) => bench::run(options, setup),
         Task::Difftest(options) => difftest::run(options, setup),
