@@ -1,0 +1,131 @@
+//! What selection makes of the patterns that it looks for. `operations` checks that it is right.
+
+use expect_test::expect;
+use glass_codegen_x86::{Options, Relocation};
+
+use crate::{check, check_with};
+
+#[test]
+fn an_addition_swallows_a_load_and_its_address() {
+    check("(i32, ptr, i64) -> i32", "x = shl i64 c, 2
+         p = ptradd b, x
+         q = ptradd p, 8
+         y = load i32 q
+         r = add i32 y, a
+         return r", expect![[""]]);
+}
+
+#[test]
+fn a_load_is_not_moved_past_a_store() {
+    check("(i32, ptr, ptr) -> i32", "x = load i32 b
+         store i32 0 to c
+         r = add i32 a, x
+         return r", expect![[""]]);
+}
+
+#[test]
+fn memory_is_updated_in_place() {
+    check("(ptr)", "x = load i8 a
+         y = sext i8 x to i32
+         z = or i32 y, 130
+         w = trunc i32 z to i8
+         store i8 w to a
+         return", expect![[""]]);
+}
+
+#[test]
+fn a_volatile_update_stays_a_load_and_a_store() {
+    check("(ptr)", "x = load i32 a volatile
+         y = add i32 x, 2
+         store i32 y to a volatile
+         return", expect![[""]]);
+}
+
+#[test]
+fn a_choice_needs_no_branch() {
+    check("(i32, i32) -> i32", "t = slt i32 a, b
+         r = select i32 t, a, b
+         return r", expect![[""]]);
+}
+
+#[test]
+fn division_by_ten_is_a_multiplication() {
+    check("(i32) -> i32", "r = udiv i32 a, 10
+         return r", expect![[""]]);
+}
+
+#[test]
+fn a_short_copy_overlaps_its_last_move() {
+    check("(ptr, ptr)", "memcopy a, b, 7 align 1
+         return", expect![[""]]);
+}
+
+#[test]
+fn dense_cases_get_a_table() {
+    check("(i32) -> i32", "switch i32 a, default: no, 1: x, 2: y, 3: z, 4: y, 6: x
+         x:
+         return 1
+         y:
+         return 2
+         z:
+         return 3
+         no:
+         return 4", expect![[""]]);
+}
+
+#[test]
+fn cases_with_one_destination_get_a_bit_test() {
+    check("(i32) -> i32", "switch i32 a, default: no, 9: yes, 13: yes, 32: yes
+         yes:
+         return 1
+         no:
+         return 0", expect![[""]]);
+}
+
+#[test]
+fn a_tail_call_is_a_jump() {
+    check("(i32) -> i32", "r = call tail @g(i32 1, i32 a) -> i32
+         return r", expect![[""]]);
+}
+
+#[test]
+fn a_loop_s_constant_is_made_before_it() {
+    check("(i64) -> i64", "jump body
+         body:
+         x = phi i64 [entry: a], [body: y]
+         y = mul i64 x, 81985529216486895
+         t = sgt i64 y, 5
+         branch t, body, done
+         done:
+         return y", expect![[""]]);
+}
+
+#[test]
+fn a_fixed_executable_indexes_a_symbol() {
+    let options = Options { relocation: Relocation::Static, ..Options::at_level(2) };
+    check_with(&options, "(i64) -> i32", "p = ptradd @array, a
+         x = load i32 p
+         q = thread_local @mine
+         store i32 x to q
+         return x", expect![[""]]);
+}
+
+#[test]
+fn a_movable_executable_finds_symbols_by_distance() {
+    let options = Options { relocation: Relocation::Executable, ..Options::at_level(2) };
+    check_with(&options, "(i64) -> i32", "p = ptradd @array, a
+         x = load i32 p
+         q = thread_local @mine
+         store i32 x to q
+         return x", expect![[""]]);
+}
+
+#[test]
+fn a_library_looks_its_symbols_up() {
+    let options = Options { relocation: Relocation::Shared, ..Options::at_level(2) };
+    check_with(&options, "(i64) -> i32", "p = ptradd @array, a
+         x = load i32 p
+         q = thread_local @mine
+         store i32 x to q
+         return x", expect![[""]]);
+}
