@@ -282,9 +282,8 @@ impl<'a> Rewriter<'a> {
             let mut between = Block::new(block.source, edge.frequency);
             between.insts.extend(moves.chain([Inst::new(Opcode::Jump, Size::Quad, &[], origin)]));
             between.successors.push(edge);
-            let between = code.blocks.push(between);
+            let between = code.add_block(between);
             code.blocks[from].successors[index].target = between;
-            code.order.push(between);
         }
     }
 

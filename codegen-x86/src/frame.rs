@@ -51,6 +51,7 @@ pub(crate) fn build(code: &mut Function, options: &Options) -> Result<(), Box<Di
     let too_large = || Diagnostic::error(span, "this function needs more than 1 GiB of stack");
     let frame = Frame::new(code, options).ok_or_else(too_large)?;
     code.homes.retain_mut(|home| frame.resolve(&mut home.address).is_some());
+    let is_framed = mark_prologue(code);
     for &id in &code.order {
         let insts = &mut code.blocks[id].insts;
         for operand in insts.iter_mut().flat_map(|inst| &mut inst.operands) {
@@ -59,14 +60,34 @@ pub(crate) fn build(code: &mut Function, options: &Options) -> Result<(), Box<Di
             }
         }
         let end = insts.len() - 1;
-        if matches!(insts[end].opcode, Opcode::Ret | Opcode::TailCall) {
+        if is_framed[id] && matches!(insts[end].opcode, Opcode::Ret | Opcode::TailCall) {
             let origin = Origin { value: None, ..insts[end].origin };
             insts.splice(end..end, frame.epilogue(origin, code.moves_stack_pointer));
         }
+        if let Some(mark) = insts.iter().position(|inst| inst.opcode == Opcode::Prologue) {
+            insts.splice(mark..=mark, frame.prologue(insts[mark].origin));
+        }
     }
-    let entry = code.entry();
-    code.blocks[entry].insts.splice(..0, frame.prologue(Origin { span, value: None }));
     Ok(())
+}
+
+/// Marks the entry for the prologue, unless `shrink-wrap` has marked other places. Gives whether each
+/// block ends with a frame.
+fn mark_prologue(code: &mut Function) -> IndexVec<BlockId, bool> {
+    let has_mark = |block: &Block| block.insts.iter().any(|inst| inst.opcode == Opcode::Prologue);
+    if !code.order.iter().any(|&id| has_mark(&code.blocks[id])) {
+        let (entry, origin) = (code.entry(), Origin { span: code.span, value: None });
+        code.blocks[entry].insts.insert(0, Inst::new(Opcode::Prologue, Size::Quad, &[], origin));
+        return code.block_table(true);
+    }
+    let mut is_framed = code.block_table(false);
+    for id in code.reverse_postorder() {
+        is_framed[id] |= has_mark(&code.blocks[id]);
+        if is_framed[id] {
+            code.blocks[id].targets().for_each(|target| is_framed[target] = true);
+        }
+    }
+    is_framed
 }
 
 impl Frame {

@@ -17,14 +17,17 @@
 
 use std::collections::BinaryHeap;
 
+use glass_ssa::Remark;
 use index_vec::IndexVec;
 
-use crate::lir::{BlockId, Function, Opcode};
+use crate::lir::{BlockId, Function, Opcode, Successor};
 
 /// An unconditional jump that is saved is a whole instruction, and not just a taken branch.
 const JUMP_WEIGHT: f32 = 2.1;
 /// A loop is aligned if it runs this many times for each call of its function.
 const HOT: f32 = 4.0;
+/// A way out of the function is common if this share of its calls takes it.
+const OFTEN: f32 = 0.15;
 
 /// The allocator does best with blocks in something like their final order.
 pub(crate) fn order_for_allocation(code: &mut Function) {
@@ -35,7 +38,27 @@ pub(crate) fn order_for_allocation(code: &mut Function) {
 
 pub(crate) fn run(code: &mut Function) {
     order_for_allocation(code);
+    copy_epilogues(code);
     align_loops(code);
+}
+
+/// A jump to an epilogue is replaced by a copy of it, if that is no longer or is often taken.
+fn copy_epilogues(code: &mut Function) {
+    for position in 0..code.order.len() {
+        let block = &code.blocks[code.order[position]];
+        let [Successor { target, frequency, .. }] = block.successors[..] else { continue };
+        let exit = &code.blocks[target];
+        let length = exit.insts.iter().filter(|inst| inst.opcode != Opcode::Unwind).count();
+        let is_worth_it = block.terminator().opcode == Opcode::Jump
+            && exit.terminator().opcode == Opcode::Ret
+            && code.order.get(position + 1) != Some(&target)
+            && length <= if frequency >= OFTEN { 10 } else { 3 };
+        let explain = || Remark::routine(format!("the jump to {target} is replaced by that block's return"));
+        if is_worth_it && code.log.begin_rewrite("epilogues copied", block.terminator().origin.span, explain) {
+            code.absorb(code.order[position], target);
+        }
+    }
+    code.remove_unreachable_blocks();
 }
 
 struct Chains {

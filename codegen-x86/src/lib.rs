@@ -34,6 +34,7 @@ mod peephole;
 mod pipeline;
 mod schedule;
 mod select;
+mod shrink_wrap;
 
 pub use allocate::Assignment;
 pub use debug::Sources;

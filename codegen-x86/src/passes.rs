@@ -1,7 +1,7 @@
 //! The table of machine passes. They run in its order, each in the phases that its row names.
 
 use crate::lir::Function;
-use crate::{dce, layout, peephole, schedule};
+use crate::{dce, layout, peephole, schedule, shrink_wrap};
 
 /// An optional transformation of machine code.
 #[derive(Debug)]
@@ -32,6 +32,13 @@ pub(crate) enum Phase {
 
 /// Every machine pass.
 pub static PASSES: &[Pass] = &[
+    Pass {
+        name: "shrink-wrap",
+        description: "builds the stack frame only on the paths that need one",
+        gcc_names: &[],
+        level: Some(2),
+        runs: &[(Phase::Virtual, shrink_wrap::separate_early_returns), (Phase::Allocated, shrink_wrap::run)],
+    },
     Pass {
         name: "peephole",
         description: "replaces short runs of instructions by better ones, and skips jumps to jumps",

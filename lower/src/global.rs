@@ -86,7 +86,7 @@ impl<'unit> Context<'unit> {
 
     /// The symbol for `&&label`.
     pub fn label_symbol(&self, function: GlobalId, label: LabelId) -> Symbol {
-        Symbol::intern(&format!("{}.label.{}", self.unit.globals[function].symbol, label.index()))
+        Symbol::intern(&format!(".L{}.label.{}", self.unit.globals[function].symbol, label.index()))
     }
 
     fn function(&self, global: &hir::Global) -> Function {

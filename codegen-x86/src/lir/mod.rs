@@ -183,6 +183,13 @@ impl Function {
         self.order[0]
     }
 
+    /// Adds a block at the end of the text.
+    pub fn add_block(&mut self, block: Block) -> BlockId {
+        let id = self.blocks.push(block);
+        self.order.push(id);
+        id
+    }
+
     /// A side table with `initial` for each block.
     pub fn block_table<T: Clone>(&self, initial: T) -> IndexVec<BlockId, T> {
         IndexVec::from_vec(vec![initial; self.blocks.len()])
@@ -219,6 +226,16 @@ impl Function {
         }
         postorder.reverse();
         postorder
+    }
+
+    /// Replaces the jump that ends a block by a copy of its target. Registers must be allocated.
+    pub fn absorb(&mut self, id: BlockId, target: BlockId) {
+        let Block { insts, mut successors, frequency, .. } = self.blocks[target].clone();
+        let block = &mut self.blocks[id];
+        successors.iter_mut().for_each(|edge| edge.frequency *= block.frequency / frequency.max(block.frequency).max(1e-9));
+        block.insts.pop();
+        block.insts.extend(insts);
+        block.successors = successors;
     }
 
     /// Drops the blocks that the entry does not lead to, and gives them.

@@ -268,6 +268,7 @@ instruction_set! {
     Pop       "pop"        Sized       SOURCE         Kept      Barrier    "Pops.";
     Leave     "leave"      Bare        NONE           Kept      Barrier    "Restores `%rsp` from `%rbp`, and pops `%rbp`.";
     Unwind    ".cfi_"      Bare        NONE           Kept      Barrier    "Tells unwinders how the frame has changed, with no code.";
+    Prologue  "prologue"   Bare        NONE           Kept      Barrier    "Marks where the frame is to be built, if not at the entry.";
     Entry     "entry"      Bare        NONE           Kept      Barrier    "Defines the argument registers, with no code.";
     Call      "call"       Bare        TARGET         Changed   Calls      "Calls.";
     CallTwice "call"       Bare        TARGET         Changed   Calls      "Calls a function that may return twice, as `setjmp` does.";

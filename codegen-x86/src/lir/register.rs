@@ -5,6 +5,8 @@
 //! and `%rax` are the low 8, 16, 32 and 64 bits of one register. Writing the 32-bit name clears
 //! the upper half, while writing a narrower one leaves the other bits as they were.
 
+use std::sync::LazyLock;
+
 pub use glass_regalloc::{Class, Reg as Register, RegSet as RegisterSet};
 
 use super::Size;
@@ -74,7 +76,8 @@ pub const CALLEE_SAVED: RegisterSet = RegisterSet::of(&[RBX, RBP, R12, R13, R14,
 
 /// The registers that a call may overwrite.
 pub fn caller_saved() -> RegisterSet {
-    all_registers().collect::<RegisterSet>() - CALLEE_SAVED - RegisterSet::of(&[RSP])
+    static SET: LazyLock<RegisterSet> = LazyLock::new(|| all_registers().collect::<RegisterSet>() - CALLEE_SAVED - RegisterSet::of(&[RSP]));
+    *SET
 }
 
 /// Every register, in order.

@@ -11,11 +11,15 @@
 use glass_ssa::Remark;
 use index_vec::IndexVec;
 
-use crate::lir::{Block, BlockId, Function, Inst, Opcode, Size};
+use crate::lir::{Block, BlockId, Function, Inst, Opcode, Size, Successor};
+
+/// With `n` labels and `n` jumps the graph would have `n * n` edges, so there is a limit.
+const MAX_COPIED_EDGES: usize = 100_000;
 
 pub(super) fn simplify(code: &mut Function) {
     skip_empty_blocks(code);
     decide_branches(code);
+    copy_indirect_jumps(code);
     remove_unreachable(code);
     join_blocks(code);
 }
@@ -70,6 +74,27 @@ fn decide_branches(code: &mut Function) {
             block.successors[0].frequency = block.frequency;
             block.insts.pop();
             block.insts.push(Inst::new(Opcode::Jump, Size::Quad, &[], origin));
+        }
+    }
+}
+
+/// SSA has one indirect jump for all of a function's `goto *`. Each gets its own back, which saves
+/// a jump and lets the processor predict each separately.
+fn copy_indirect_jumps(code: &mut Function) {
+    let mut edges = 0;
+    for position in 0..code.order.len() {
+        let (id, block) = (code.order[position], &code.blocks[code.order[position]]);
+        let [Successor { target, .. }] = block.successors[..] else { continue };
+        let shared = &code.blocks[target];
+        let is_worth_it = block.terminator().opcode == Opcode::Jump
+            && shared.terminator().opcode == Opcode::JumpTo
+            && shared.insts.len() <= 3
+            && !code.labels.is_empty()
+            && edges < MAX_COPIED_EDGES;
+        let explain = || Remark::routine(format!("{id} makes the indirect jump of {target} itself"));
+        if is_worth_it && code.log.begin_rewrite("jumps to jumps", block.terminator().origin.span, explain) {
+            edges += shared.successors.len();
+            code.absorb(id, target);
         }
     }
 }

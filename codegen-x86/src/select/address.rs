@@ -1,15 +1,14 @@
 //! Addresses: as much of a pointer's arithmetic as fits `symbol + offset + base + index * scale`.
 //!
 //! Folding is free in time, but it keeps the sum's operands alive in place of the sum. So a sum is
-//! left alone if it was computed outside the loop, or if it is the next value of a variable whose
-//! old value would otherwise be dead.
+//! left alone if it was computed outside the loop, or has many uses.
 //!
 //! How a symbol is reached depends on who may define it. One that is sure to end up in the same
 //! file as the code is at a known distance from it. The address of any other is read from the
 //! *global offset table*, which the loader fills in.
 
 use glass_source::Symbol;
-use glass_ssa::{BinaryOp, Linkage, Op, Value, Visibility};
+use glass_ssa::{BinaryOp, Linkage, Op, UnaryOp, Value, Visibility};
 use smallvec::smallvec;
 
 use super::{Parts, Selector};
@@ -20,6 +19,8 @@ use crate::lir::{Address, Anchor, Opcode, Operand, RAX, Reference, Reg, Size};
 const MAX_OFFSET: u128 = 1 << 24;
 /// How many additions one address may swallow.
 const MAX_TERMS: usize = 6;
+/// How many of a value's uses are searched.
+const MAX_USES: usize = 400;
 
 /// `base + offset + index * scale`, in SSA values.
 #[derive(Clone, Copy)]
@@ -45,9 +46,7 @@ impl Selector<'_> {
                 break;
             }
             let (base, bytes) = (func.arg(sum.base, 0), func.arg(sum.base, 1));
-            if let Some(offset) = self.displaced(sum.offset, bytes, 1)
-                && self.is_worth_displacing(sum.base)
-            {
+            if let Some(offset) = self.displaced(sum.offset, bytes, 1) {
                 sum = Sum { base, offset, ..sum };
             } else if sum.index.is_none() && self.is_worth_indexing(sum.base) {
                 let (bytes, offset) = self.without_constant(bytes, sum.offset, 1);
@@ -59,9 +58,45 @@ impl Selector<'_> {
                 break;
             }
         }
-        sum
+        self.with_next_values(sum)
     }
     // ANCHOR_END: decompose
+
+    /// In `*p++`, the old `p` is used after the new one is computed, so the two would need separate
+    /// registers and a copy. Counting back from the new one lets the old one die.
+    fn with_next_values(&self, mut sum: Sum) -> Sum {
+        if let Some((next, offset)) = self.next_value(sum.base, sum.offset, 1) {
+            sum = Sum { base: next, offset, ..sum };
+        }
+        if let Some((index, scale)) = sum.index
+            && let Some((next, offset)) = self.next_value(index, sum.offset, scale)
+        {
+            sum = Sum { index: Some((next, scale)), offset, ..sum };
+        }
+        sum
+    }
+
+    /// The latest `variable + constant` that has been computed by now and is on its way to a phi,
+    /// with the offset that makes up for the constant.
+    fn next_value(&self, variable: Value, offset: i32, scale: u8) -> Option<(Value, i32)> {
+        let func = self.func;
+        if func.op(variable) != Op::Phi || func.uses(variable).len() > MAX_USES {
+            return None;
+        }
+        let steps = func.users(variable).filter(|&user| {
+            matches!(func.op(user), Op::PtrAdd | Op::Binary(BinaryOp::Add))
+                && self.precedes_root(user)
+                && func.users(user).take(MAX_USES).any(|user| func.op(user) == Op::Phi)
+        });
+        let displaced = |step| Some((step, -self.displaced(-offset, func.arg(step, 1), scale)?));
+        steps.filter_map(displaced).max_by_key(|&(step, _)| self.positions[step])
+    }
+
+    /// Whether an instruction runs before the current one, on every path.
+    fn precedes_root(&self, value: Value) -> bool {
+        self.positions[value] < self.positions[self.root]
+            && self.func.dominators().dominates(self.func.home(value), self.block)
+    }
 
     /// `offset + constant * scale`, if that is a small number.
     fn displaced(&self, offset: i32, constant: Value, scale: u8) -> Option<i32> {
@@ -74,7 +109,6 @@ impl Selector<'_> {
         let func = self.func;
         if func.op(index) == Op::Binary(BinaryOp::Add)
             && let Some(offset) = self.displaced(offset, func.arg(index, 1), scale)
-            && self.is_worth_displacing(index)
         {
             return (func.arg(index, 0), offset);
         }
@@ -90,12 +124,6 @@ impl Selector<'_> {
             _ => return None,
         };
         Some((self.func.arg(value, 0), scale))
-    }
-
-    fn is_worth_displacing(&self, sum: Value) -> bool {
-        let func = self.func;
-        let is_phi = |value| func.op(value) == Op::Phi;
-        sum == self.root || !(is_phi(func.arg(sum, 0)) && func.users(sum).take(8).any(is_phi))
     }
 
     fn is_worth_indexing(&self, sum: Value) -> bool {
@@ -169,6 +197,10 @@ impl Selector<'_> {
     /// A sum that is wanted in a register. An `add` is shorter than a `lea`, if it will do.
     pub fn select_pointer_sum(&mut self, value: Value) -> Parts {
         let (base, bytes) = (self.func.arg(value, 0), self.func.arg(value, 1));
+        if self.func.op(bytes) == Op::Unary(UnaryOp::Neg) && self.is_private(bytes) {
+            let (base, bytes) = (self.reg(base), self.operand(self.func.arg(bytes, 0), Size::Quad));
+            return smallvec![self.binary(Opcode::Sub, Size::Quad, base, bytes)];
+        }
         let sum = self.decompose(value);
         let is_plain = sum.base == base
             && !self.is_anchor(base)

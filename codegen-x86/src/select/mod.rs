@@ -88,6 +88,8 @@ struct Selector<'a> {
     kept: Vec<(VReg, VReg)>,
     /// Two instructions have the same epoch if they share a block and no store lies between them.
     epochs: IndexVec<Value, u32>,
+    /// The number of each instruction, counting through the blocks in reverse postorder.
+    positions: IndexVec<Value, u32>,
     constants: Constants,
     /// The values that are fixed addresses in the frame.
     homes: FxHashMap<Value, Address>,
@@ -137,7 +139,8 @@ impl<'a> Selector<'a> {
             origin: Origin::default(),
             promised: func.value_table(None),
             kept: Vec::with_capacity(func.instruction_count()),
-            epochs: epochs(func),
+            epochs: count_before(func, Op::has_side_effects),
+            positions: count_before(func, |_| true),
             constants: Constants::default(),
             homes: FxHashMap::default(),
             rooms: Vec::new(),
@@ -254,14 +257,14 @@ impl<'a> Selector<'a> {
     }
 }
 
-fn epochs(func: &Func) -> IndexVec<Value, u32> {
-    let (mut epochs, mut epoch) = (func.value_table(0), 1);
-    for value in func.all_instructions() {
-        epochs[value] = epoch;
-        let op = func.op(value);
-        epoch += u32::from(op.has_side_effects());
+/// For each instruction, one more than the number of such operations that come before it.
+fn count_before(func: &Func, is_counted: impl Fn(Op) -> bool) -> IndexVec<Value, u32> {
+    let (mut counts, mut count) = (func.value_table(0), 1);
+    for value in func.reverse_postorder().iter().flat_map(|block| func.instructions(block)) {
+        counts[value] = count;
+        count += u32::from(is_counted(func.op(value)));
     }
-    epochs
+    counts
 }
 
 /// The machine block that an SSA block starts in has the same number.

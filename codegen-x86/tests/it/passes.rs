@@ -35,7 +35,9 @@ fn check(pass: &str, signature: &str, body: &str, expected: Expect) {
 fn the_unused_half_of_a_wide_sum_is_dead() {
     check("machine-dce", "(i128, i128) -> i64", "s = add i128 a, b
          r = trunc i128 s to i64
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             instructions deleted: nothing reads the result of `%v5 = adcq %v3, %v1`
+         "#]]);
 }
 
 #[test]
@@ -43,7 +45,13 @@ fn the_carry_keeps_the_low_half_alive() {
     check_with(&with_passes(&["machine-dce"]), "(i128, i128) -> i64", "s = add i128 a, b
          h = lshr i128 s, 64
          r = trunc i128 h to i64
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             movq %rdi, %rax
+             addq %rdx, %rax
+             adcq %rcx, %rsi
+             movq %rsi, %rax
+             ret
+         "#]]);
 }
 
 #[test]
@@ -56,7 +64,10 @@ fn a_cycle_that_only_feeds_itself_is_dead() {
          t = eq i32 x, 0
          branch t, body, done
          done:
-         return", expect![[""]]);
+         return", expect![[r#"
+             instructions deleted: nothing reads the result of `%v3 = addl $1, %v2`
+             instructions deleted: nothing reads the result of `%v1 = movl $0`
+         "#]]);
 }
 
 #[test]
@@ -65,7 +76,9 @@ fn an_extension_whose_bits_nobody_reads_is_dead() {
          y = mul i32 x, 7
          z = trunc i32 y to i8
          store i8 z to b
-         return", expect![[""]]);
+         return", expect![[r#"
+             extensions deleted: nothing reads the bits that `%v2 = movsbl %v0` fills in
+         "#]]);
 }
 
 #[test]
@@ -83,14 +96,18 @@ fn only_a_computed_value_is_known_to_be_extended() {
          y = zext i32 x to i64
          z = zext i32 a to i64
          r = mul i64 y, z
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             extensions deleted: `%v2 = movl %v1` clears bits that are already zero
+         "#]]);
 }
 
 #[test]
 fn a_store_answers_the_load_after_it() {
     check("peephole", "(ptr, i64) -> i64", "store i64 b to a
          x = load i64 a
-         return x", expect![[""]]);
+         return x", expect![[r#"
+             moves saved: `movq %rsi, (%rdi); movq (%rdi), %rax` becomes `movq %rsi, (%rdi); movq %rsi, %rax`: the value is still in a register
+         "#]]);
 }
 
 #[test]
@@ -105,7 +122,12 @@ fn algebra_removes_and_weakens() {
     check("peephole", "(i32) -> i32", "x = or i32 a, 0
          y = mul i32 x, 5
          z = mul i32 y, 16
-         return z", expect![[""]]);
+         return z", expect![[r#"
+             operations simplified: `imull $16, %eax, %eax` becomes `movl %eax, %eax; shll $4, %eax`: a shift is faster
+             moves saved: `movl %eax, %eax` is deleted: it changes nothing
+             operations simplified: `imull $5, %eax, %eax` becomes `leal (%rax,%rax,4), %eax`: an address computation is faster
+             operations simplified: `orl $0, %eax` is deleted: it changes no bit
+         "#]]);
 }
 
 #[test]
@@ -117,7 +139,12 @@ fn idioms_are_shorter() {
          return 0
          no:
          y = add i32 x, 1
-         return y", expect![[""]]);
+         return y", expect![[r#"
+             idioms used: `cmpl $0, %eax` becomes `testl %eax, %eax`: it needs no immediate
+             idioms used: `subl %esi, %eax; testl %eax, %eax; jl` becomes `subl %esi, %eax; js`: the arithmetic has set the flags
+             idioms used: `movl $0, %eax` becomes `xorl %eax, %eax`: it needs no immediate
+             idioms used: `addl $1, %eax` becomes `incl %eax`: it needs no immediate
+         "#]]);
 }
 
 #[test]
@@ -129,7 +156,10 @@ fn a_jump_to_a_jump_leaves_unreachable_code() {
          yes:
          return 1
          no:
-         return 2", expect![[""]]);
+         return 2", expect![[r#"
+             jumps to jumps: L1 only jumps on, so jumps to it go straight to L2
+             unreachable blocks deleted: nothing leads to L1
+         "#]]);
 }
 
 #[test]
@@ -138,7 +168,10 @@ fn a_jump_to_itself_stays() {
          spin:
          jump again
          again:
-         jump spin", expect![[""]]);
+         jump spin", expect![[r#"
+             .L0_1:
+             jmp .L0_1
+         "#]]);
 }
 
 #[test]
@@ -150,7 +183,16 @@ fn independent_chains_are_interleaved() {
          v = mul i32 u, u
          w = mul i32 v, v
          r = xor i32 z, w
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             movl (%rdi), %eax
+             movl (%rsi), %edx
+             imull %eax, %eax
+             imull %edx, %edx
+             imull %eax, %eax
+             imull %edx, %edx
+             xorl %edx, %eax
+             ret
+         "#]]);
 }
 
 #[test]
@@ -180,5 +222,15 @@ fn rare_code_goes_last_and_a_loop_is_tested_at_the_bottom() {
          m = add i32 n, 3
          jump test
          done:
-         return", expect![[""]]);
+         return", expect![[r#"
+             cmpl $0, %edi
+             jge .L0_2
+             ud2
+             .L0_3:
+             addl $3, %edi
+             .L0_2:
+             cmpl $100, %edi
+             jb .L0_3
+             ret
+         "#]]);
 }

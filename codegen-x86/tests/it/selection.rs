@@ -12,7 +12,11 @@ fn an_addition_swallows_a_load_and_its_address() {
          q = ptradd p, 8
          y = load i32 q
          r = add i32 y, a
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             movl %edi, %eax
+             addl 8(%rsi,%rdx,4), %eax
+             ret
+         "#]]);
 }
 
 #[test]
@@ -20,7 +24,13 @@ fn a_load_is_not_moved_past_a_store() {
     check("(i32, ptr, ptr) -> i32", "x = load i32 b
          store i32 0 to c
          r = add i32 a, x
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             movl (%rsi), %eax
+             movl $0, (%rdx)
+             addl %eax, %edi
+             movl %edi, %eax
+             ret
+         "#]]);
 }
 
 #[test]
@@ -30,7 +40,10 @@ fn memory_is_updated_in_place() {
          z = or i32 y, 130
          w = trunc i32 z to i8
          store i8 w to a
-         return", expect![[""]]);
+         return", expect![[r#"
+             orb $-126, (%rdi)
+             ret
+         "#]]);
 }
 
 #[test]
@@ -38,26 +51,48 @@ fn a_volatile_update_stays_a_load_and_a_store() {
     check("(ptr)", "x = load i32 a volatile
          y = add i32 x, 2
          store i32 y to a volatile
-         return", expect![[""]]);
+         return", expect![[r#"
+             movl (%rdi), %eax
+             addl $2, %eax
+             movl %eax, (%rdi)
+             ret
+         "#]]);
 }
 
 #[test]
 fn a_choice_needs_no_branch() {
     check("(i32, i32) -> i32", "t = slt i32 a, b
          r = select i32 t, a, b
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             cmpl %esi, %edi
+             cmovl %edi, %esi
+             movl %esi, %eax
+             ret
+         "#]]);
 }
 
 #[test]
 fn division_by_ten_is_a_multiplication() {
     check("(i32) -> i32", "r = udiv i32 a, 10
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             movl %edi, %eax
+             movl $-858993459, %edx
+             imulq %rdx, %rax
+             shrq $35, %rax
+             ret
+         "#]]);
 }
 
 #[test]
 fn a_short_copy_overlaps_its_last_move() {
     check("(ptr, ptr)", "memcopy a, b, 7 align 1
-         return", expect![[""]]);
+         return", expect![[r#"
+             movl (%rsi), %eax
+             movl %eax, (%rdi)
+             movl 3(%rsi), %eax
+             movl %eax, 3(%rdi)
+             ret
+         "#]]);
 }
 
 #[test]
@@ -70,7 +105,27 @@ fn dense_cases_get_a_table() {
          z:
          return 3
          no:
-         return 4", expect![[""]]);
+         return 4", expect![[r#"
+             leal -1(%rdi), %eax
+             cmpl $5, %eax
+             ja .L0_4
+             leaq .L0_T0(%rip), %rdx
+             movslq (%rdx,%rax,4), %rax
+             addq %rdx, %rax
+             jmp *%rax
+             .L0_1:
+             movl $1, %eax
+             ret
+             .L0_2:
+             movl $2, %eax
+             ret
+             .L0_3:
+             movl $3, %eax
+             ret
+             .L0_4:
+             movl $4, %eax
+             ret
+         "#]]);
 }
 
 #[test]
@@ -79,13 +134,29 @@ fn cases_with_one_destination_get_a_bit_test() {
          yes:
          return 1
          no:
-         return 0", expect![[""]]);
+         return 0", expect![[r#"
+             leal -9(%rdi), %edx
+             cmpl $23, %edx
+             ja .L0_2
+             movl $8388625, %eax
+             btq %rdx, %rax
+             jae .L0_2
+             movl $1, %eax
+             ret
+             .L0_2:
+             xorl %eax, %eax
+             ret
+         "#]]);
 }
 
 #[test]
 fn a_tail_call_is_a_jump() {
     check("(i32) -> i32", "r = call tail @g(i32 1, i32 a) -> i32
-         return r", expect![[""]]);
+         return r", expect![[r#"
+             movl %edi, %esi
+             movl $1, %edi
+             jmp g@PLT
+         "#]]);
 }
 
 #[test]
@@ -97,7 +168,15 @@ fn a_loop_s_constant_is_made_before_it() {
          t = sgt i64 y, 5
          branch t, body, done
          done:
-         return y", expect![[""]]);
+         return y", expect![[r#"
+             movq $81985529216486895, %rax
+             .L0_1:
+             imulq %rax, %rdi
+             cmpq $5, %rdi
+             jg .L0_1
+             movq %rdi, %rax
+             ret
+         "#]]);
 }
 
 #[test]
@@ -107,7 +186,13 @@ fn a_fixed_executable_indexes_a_symbol() {
          x = load i32 p
          q = thread_local @mine
          store i32 x to q
-         return x", expect![[""]]);
+         return x", expect![[r#"
+             movl array(,%rdi), %eax
+             movq %fs:0, %rdx
+             leaq mine@tpoff(%rdx), %rdx
+             movl %eax, (%rdx)
+             ret
+         "#]]);
 }
 
 #[test]
@@ -117,7 +202,14 @@ fn a_movable_executable_finds_symbols_by_distance() {
          x = load i32 p
          q = thread_local @mine
          store i32 x to q
-         return x", expect![[""]]);
+         return x", expect![[r#"
+             leaq array(%rip), %rax
+             movl (%rax,%rdi), %eax
+             movq %fs:0, %rdx
+             leaq mine@tpoff(%rdx), %rdx
+             movl %eax, (%rdx)
+             ret
+         "#]]);
 }
 
 #[test]
@@ -127,5 +219,16 @@ fn a_library_looks_its_symbols_up() {
          x = load i32 p
          q = thread_local @mine
          store i32 x to q
-         return x", expect![[""]]);
+         return x", expect![[r#"
+             pushq %rbx
+             movq array@GOTPCREL(%rip), %rax
+             movl (%rax,%rdi), %ebx
+             leaq mine@tlsgd(%rip), %rdi
+             rex64
+             call __tls_get_addr@PLT
+             movl %ebx, (%rax)
+             movl %ebx, %eax
+             popq %rbx
+             ret
+         "#]]);
 }
