@@ -203,7 +203,8 @@ impl Frame {
 
 /// Unless optimizing, even an unused variable has a place, which a debugger can show.
 fn used_slots(code: &Function, options: &Options) -> Vec<SlotId> {
-    let mut is_used: IndexVec<SlotId, bool> = code.slots.iter().map(|_| !options.optimize).collect();
+    let mut is_used: IndexVec<SlotId, bool> =
+        code.slots.iter().map(|_| !options.optimize).collect();
     for address in code.insts().flat_map(|inst| &inst.operands).filter_map(Operand::address) {
         if let Anchor::Slot(slot) = address.anchor {
             is_used[slot] = true;

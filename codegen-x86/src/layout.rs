@@ -53,8 +53,11 @@ fn copy_epilogues(code: &mut Function) {
             && exit.terminator().opcode == Opcode::Ret
             && code.order.get(position + 1) != Some(&target)
             && length <= if frequency >= OFTEN { 10 } else { 3 };
-        let explain = || Remark::routine(format!("the jump to {target} is replaced by that block's return"));
-        if is_worth_it && code.log.begin_rewrite("epilogues copied", block.terminator().origin.span, explain) {
+        let explain =
+            || Remark::routine(format!("the jump to {target} is replaced by that block's return"));
+        if is_worth_it
+            && code.log.begin_rewrite("epilogues copied", block.terminator().origin.span, explain)
+        {
             code.absorb(code.order[position], target);
         }
     }

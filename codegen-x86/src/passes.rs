@@ -37,7 +37,10 @@ pub static PASSES: &[Pass] = &[
         description: "builds the stack frame only on the paths that need one",
         gcc_names: &[],
         level: Some(2),
-        runs: &[(Phase::Virtual, shrink_wrap::separate_early_returns), (Phase::Allocated, shrink_wrap::run)],
+        runs: &[
+            (Phase::Virtual, shrink_wrap::separate_early_returns),
+            (Phase::Allocated, shrink_wrap::run),
+        ],
     },
     Pass {
         name: "peephole",

@@ -64,7 +64,8 @@ fn copy_return(code: &mut Function, from: BlockId, index: usize) {
             *reg = Reg::Virtual(edge.arguments[position]);
         }
     }
-    let own = code.add_block(Block { insts: vec![ret], ..Block::new(shared.source, edge.frequency) });
+    let own =
+        code.add_block(Block { insts: vec![ret], ..Block::new(shared.source, edge.frequency) });
     code.blocks[from].successors[index] = Successor::new(own, edge.frequency);
 }
 
@@ -86,12 +87,26 @@ struct Plan {
 
 pub(crate) fn run(code: &mut Function) {
     let mut bare = FxHashSet::default();
-    if !code.has_frame_pointer && !has_call(&code.blocks[code.entry()]) && code.insts().any(needs_frame) {
+    if !code.has_frame_pointer
+        && !has_call(&code.blocks[code.entry()])
+        && code.insts().any(needs_frame)
+    {
         let plan = Plan::new(code);
         let share: f32 = plan.exits(code).map(|block| block.frequency).sum();
-        let explain = || Remark::new(format!("`{}` builds its stack frame only on the paths that need one", code.name))
-            .note(format!("about {:.0}% of its calls should return without", 100.0 * share.min(1.0)));
-        if share >= MIN_SHARE && plan.ways_out(code).len() <= MAX_PROLOGUES && code.log.begin_rewrite("prologues moved", code.span, explain) {
+        let explain = || {
+            Remark::new(format!(
+                "`{}` builds its stack frame only on the paths that need one",
+                code.name
+            ))
+            .note(format!(
+                "about {:.0}% of its calls should return without",
+                100.0 * share.min(1.0)
+            ))
+        };
+        if share >= MIN_SHARE
+            && plan.ways_out(code).len() <= MAX_PROLOGUES
+            && code.log.begin_rewrite("prologues moved", code.span, explain)
+        {
             bare.extend(plan.order.iter().copied());
             plan.carry_out(code);
         }
@@ -112,13 +127,21 @@ impl Plan {
         }
     }
 
-    fn attempt(code: &Function, order: &[BlockId], ends: &IndexVec<BlockId, Live>, framed: &FxHashSet<BlockId>) -> Result<Plan, BlockId> {
+    fn attempt(
+        code: &Function,
+        order: &[BlockId],
+        ends: &IndexVec<BlockId, Live>,
+        framed: &FxHashSet<BlockId>,
+    ) -> Result<Plan, BlockId> {
         let mut plan = Plan { bare: FxHashMap::default(), order: Vec::new() };
         // What each block's predecessors have deferred, or `None` if they differ or have a frame.
         let mut arriving: IndexVec<BlockId, Option<Option<Deferred>>> = code.block_table(None);
         arriving[code.entry()] = Some(Some(Deferred::new()));
         for &id in order {
-            let deferred = arriving[id].clone().flatten().filter(|_| plan.order.len() < MAX_BARE && !framed.contains(&id));
+            let deferred = arriving[id]
+                .clone()
+                .flatten()
+                .filter(|_| plan.order.len() < MAX_BARE && !framed.contains(&id));
             let bare = deferred.and_then(|deferred| strip(&code.blocks[id], deferred, ends[id]));
             let leaving = bare.as_ref().map(|bare| bare.deferred.clone());
             if let Some(bare) = bare {
@@ -126,7 +149,8 @@ impl Plan {
                 plan.order.push(id);
             }
             for target in code.blocks[id].targets() {
-                let leaving = leaving.as_ref().map(|deferred| needed_in(code, target, deferred, ends));
+                let leaving =
+                    leaving.as_ref().map(|deferred| needed_in(code, target, deferred, ends));
                 if *arriving[target].get_or_insert_with(|| leaving.clone()) != leaving {
                     arriving[target] = Some(None);
                     if plan.bare.contains_key(&target) {
@@ -142,8 +166,14 @@ impl Plan {
     fn without_dead_ends(mut self, code: &Function) -> Plan {
         let mut useful: FxHashSet<BlockId> = FxHashSet::default();
         loop {
-            let leads_on = |id: &BlockId| is_exit(&code.blocks[*id]) || code.blocks[*id].targets().any(|it| useful.contains(&it));
-            let Some(&id) = self.order.iter().rfind(|id| !useful.contains(id) && leads_on(id)) else { break };
+            let leads_on = |id: &BlockId| {
+                is_exit(&code.blocks[*id])
+                    || code.blocks[*id].targets().any(|it| useful.contains(&it))
+            };
+            let Some(&id) = self.order.iter().rfind(|id| !useful.contains(id) && leads_on(id))
+            else {
+                break;
+            };
             useful.insert(id);
         }
         self.order.retain(|id| useful.contains(id));
@@ -159,7 +189,8 @@ impl Plan {
     fn ways_out(&self, code: &Function) -> Vec<(BlockId, Deferred)> {
         let mut ways = Vec::new();
         for id in &self.order {
-            let targets = code.blocks[*id].targets().filter(|target| !self.bare.contains_key(target));
+            let targets =
+                code.blocks[*id].targets().filter(|target| !self.bare.contains_key(target));
             ways.extend(targets.map(|target| (target, self.bare[id].deferred.clone())));
         }
         ways.sort_unstable();
@@ -171,12 +202,21 @@ impl Plan {
         let origin = Origin { span: code.span, value: None };
         let inst = |opcode, operands: &[Operand]| Inst::new(opcode, Size::Quad, operands, origin);
         for (target, deferred) in self.ways_out(code) {
-            let copies = deferred.iter().map(|&(to, from)| inst(Opcode::Mov, &[to.into(), from.into()]));
-            let insts = [inst(Opcode::Prologue, &[])].into_iter().chain(copies).chain([inst(Opcode::Jump, &[])]);
-            let between = code.add_block(Block { insts: insts.collect(), ..Block::new(code.blocks[target].source, 0.0) });
+            let copies =
+                deferred.iter().map(|&(to, from)| inst(Opcode::Mov, &[to.into(), from.into()]));
+            let insts = [inst(Opcode::Prologue, &[])]
+                .into_iter()
+                .chain(copies)
+                .chain([inst(Opcode::Jump, &[])]);
+            let between = code.add_block(Block {
+                insts: insts.collect(),
+                ..Block::new(code.blocks[target].source, 0.0)
+            });
             let mut frequency = 0.0;
             for &id in self.order.iter().filter(|id| self.bare[id].deferred == deferred) {
-                for edge in code.blocks[id].successors.iter_mut().filter(|edge| edge.target == target) {
+                for edge in
+                    code.blocks[id].successors.iter_mut().filter(|edge| edge.target == target)
+                {
                     edge.target = between;
                     frequency += edge.frequency;
                 }
@@ -191,7 +231,12 @@ impl Plan {
 }
 
 /// The deferred copies whose destinations are live at the start of a block.
-fn needed_in(code: &Function, id: BlockId, deferred: &Deferred, ends: &IndexVec<BlockId, Live>) -> Deferred {
+fn needed_in(
+    code: &Function,
+    id: BlockId,
+    deferred: &Deferred,
+    ends: &IndexVec<BlockId, Live>,
+) -> Deferred {
     let live = code.blocks[id].insts.iter().rfold(ends[id], |live, inst| live.before(inst));
     deferred.iter().copied().filter(|&(to, _)| live.has(to)).collect()
 }
@@ -211,7 +256,8 @@ fn strip(block: &Block, mut deferred: Deferred, at_end: Live) -> Option<Bare> {
                 *reg = source.map_or(*reg, |copy| Reg::Physical(copy.1));
             }
         }
-        if let (Opcode::Mov, &[Operand::Reg(Reg::Physical(to)), Operand::Reg(Reg::Physical(from))]) = (inst.opcode, &inst.operands[..])
+        if let (Opcode::Mov, &[Operand::Reg(Reg::Physical(to)), Operand::Reg(Reg::Physical(from))]) =
+            (inst.opcode, &inst.operands[..])
             && CALLEE_SAVED.contains(to)
             && caller_saved().contains(from)
         {
@@ -224,7 +270,9 @@ fn strip(block: &Block, mut deferred: Deferred, at_end: Live) -> Option<Bare> {
             return None;
         }
         let written = inst.physical_registers().1;
-        deferred.extract_if(.., |copy| written.contains(copy.1)).for_each(|copy| lost.insert(copy.0));
+        deferred
+            .extract_if(.., |copy| written.contains(copy.1))
+            .for_each(|copy| lost.insert(copy.0));
         insts.push(inst);
     }
     deferred.retain(|copy| at_end.has(copy.0));
@@ -237,7 +285,11 @@ fn needs_frame(inst: &Inst) -> bool {
     inst.properties().effect == Effect::Calls
         || matches!(inst.opcode, Opcode::Asm | Opcode::JumpTo)
         || !((read | written) & (CALLEE_SAVED | RegisterSet::of(&[RSP]))).is_empty()
-        || inst.operands.iter().filter_map(Operand::address).any(|address| address.anchor.is_in_frame())
+        || inst
+            .operands
+            .iter()
+            .filter_map(Operand::address)
+            .any(|address| address.anchor.is_in_frame())
 }
 
 fn has_call(block: &Block) -> bool {
@@ -250,12 +302,14 @@ fn is_exit(block: &Block) -> bool {
 
 /// The returns that have a frame after all are joined again, so that one epilogue serves them.
 fn share_epilogue(code: &mut Function, bare: &FxHashSet<BlockId>) {
-    let is_framed_return = |id: &BlockId| code.blocks[*id].terminator().opcode == Opcode::Ret && !bare.contains(id);
+    let is_framed_return =
+        |id: &BlockId| code.blocks[*id].terminator().opcode == Opcode::Ret && !bare.contains(id);
     let returns: Vec<BlockId> = code.order.iter().copied().filter(is_framed_return).collect();
     let [first, _, ..] = returns[..] else { return };
     let frequency = returns.iter().map(|&id| code.blocks[id].frequency).sum();
     let insts = vec![code.blocks[first].terminator().clone()];
-    let shared = code.add_block(Block { insts, ..Block::new(code.blocks[first].source, frequency) });
+    let shared =
+        code.add_block(Block { insts, ..Block::new(code.blocks[first].source, frequency) });
     for id in returns {
         let block = &mut code.blocks[id];
         let ret = block.insts.pop().expect("the block ends in a return");

@@ -29,8 +29,9 @@ pub(super) fn run(code: &mut Function) {
         let widening = Widening::of(inst)?;
         let room = u32::from(widening.bytes) * 8 - u32::from(!widening.fills_with_zeros);
         let explain = || Remark::routine(format!("`{inst}` fills in bits that are already zero"));
-        (widths[widening.source] <= room && log.begin_rewrite("extensions deleted", inst.origin.span, explain))
-            .then_some(widening)
+        (widths[widening.source] <= room
+            && log.begin_rewrite("extensions deleted", inst.origin.span, explain))
+        .then_some(widening)
     });
     let redundant: Vec<Widening> = redundant.collect();
     bypass(code, &redundant);
@@ -49,10 +50,13 @@ fn widths(code: &Function) -> Widths {
                 inst.visit_virtuals(Usage::Write, |vreg| widths[vreg] = width);
             }
             for edge in &code.blocks[id].successors {
-                for (&parameter, &argument) in code.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
+                for (&parameter, &argument) in
+                    code.blocks[edge.target].parameters.iter().zip(&edge.arguments)
+                {
                     let (width, is_late) = (widths[argument], is_visited[edge.target]);
                     if width > widths[parameter] {
-                        widths[parameter] = if is_late { width.next_multiple_of(32) } else { width };
+                        widths[parameter] =
+                            if is_late { width.next_multiple_of(32) } else { width };
                         is_stale |= is_late;
                     }
                 }

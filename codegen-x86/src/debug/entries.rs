@@ -89,7 +89,8 @@ impl<'a> Unit<'a> {
         for inner in &scope.inner {
             let stretches = runs.within(inner.span).into_iter();
             let addresses = stretches.map(|stretch| runs.addresses(stretch, &mut self.symbols));
-            let ranges: Vec<_> = addresses.map(|[begin, end]| Range::StartEnd { begin, end }).collect();
+            let ranges: Vec<_> =
+                addresses.map(|[begin, end]| Range::StartEnd { begin, end }).collect();
             if !ranges.is_empty() {
                 let block = self.dwarf.unit.add(entry, dw::DW_TAG_lexical_block);
                 self.set_ranges(block, ranges);
@@ -99,7 +100,13 @@ impl<'a> Unit<'a> {
     }
 
     /// A variable without a location is shown as "optimized out".
-    fn add_variable(&mut self, parent: UnitEntryId, tag: DwTag, variable: &Variable, notes: Option<&Notes>) {
+    fn add_variable(
+        &mut self,
+        parent: UnitEntryId,
+        tag: DwTag,
+        variable: &Variable,
+        notes: Option<&Notes>,
+    ) {
         let entry = self.dwarf.unit.add(parent, tag);
         self.set_declaration(entry, variable.name, variable.span, variable.ty);
         if let Home::Global(symbol) = variable.home {
@@ -123,7 +130,8 @@ impl<'a> Unit<'a> {
                 let is_thread_local = self.globals.get(&name)?.variable()?.thread_local;
                 let mut spelling = Text::default();
                 spelling.symbol(name).put(if is_thread_local { "@dtpoff" } else { "" });
-                program.op_addr(Address::Symbol { symbol: self.symbols.add(spelling.0), addend: 0 });
+                program
+                    .op_addr(Address::Symbol { symbol: self.symbols.add(spelling.0), addend: 0 });
                 if is_thread_local {
                     program.op(dw::DW_OP_GNU_push_tls_address);
                 }
@@ -173,7 +181,8 @@ impl<'a> Unit<'a> {
 /// Adds the step that pushes the address of a slot, if the slot still exists.
 pub(super) fn push_address(program: &mut Expression, slot: Value, notes: &Notes) -> Option<()> {
     let home = notes.homes.get(&slot)?;
-    let base = if home.address.base == Some(Reg::Physical(RBP)) { X86_64::RBP } else { X86_64::RSP };
+    let base =
+        if home.address.base == Some(Reg::Physical(RBP)) { X86_64::RBP } else { X86_64::RSP };
     let (offset, align) = (i64::from(home.address.offset), home.align.bytes() as i64);
     if home.align.bytes() <= STACK_ALIGN {
         program.op_breg(base, offset);

@@ -59,7 +59,8 @@ impl<'a> Runs<'a> {
             let (file, range) = map.locate(span.before())?;
             (Some(file) == own_file).then_some(range.start)
         };
-        let offsets: Vec<Option<usize>> = notes.runs.iter().map(|&(_, span)| offset(span)).collect();
+        let offsets: Vec<Option<usize>> =
+            notes.runs.iter().map(|&(_, span)| offset(span)).collect();
         let heading = offset(notes.runs[0].1)..offset(function.body.span);
         let first_of_body = 1 + offsets[1..].iter().take_while(|at| heading.contains(at)).count();
 
@@ -94,7 +95,12 @@ impl<'a> Runs<'a> {
     }
 
     /// The function's text, with a directive wherever the line changes, and with the labels.
-    pub fn annotate(&self, plain: &str, symbols: &Symbols, mut number: impl FnMut(Symbol) -> usize) -> String {
+    pub fn annotate(
+        &self,
+        plain: &str,
+        symbols: &Symbols,
+        mut number: impl FnMut(Symbol) -> usize,
+    ) -> String {
         let mut text = Text(String::with_capacity(plain.len() * 3 / 2));
         let (mut copied, mut current_line) = (0, None);
         let runs = self.notes.runs.iter().copied().chain([(self.notes.end, Span::NONE)]);
@@ -107,7 +113,8 @@ impl<'a> Runs<'a> {
             let starts_body = run == self.first_of_body;
             if let Some(at) = self.map.position(span)
                 && (run == 0 || run >= self.first_of_body)
-                && (current_line.replace((at.file, at.line)) != Some((at.file, at.line)) || starts_body)
+                && (current_line.replace((at.file, at.line)) != Some((at.file, at.line))
+                    || starts_body)
             {
                 text.directive(".loc").number(number(at.file)).put(" ").number(at.line).put(" ");
                 text.number(at.column).put(if starts_body { " prologue_end\n" } else { "\n" });

@@ -61,7 +61,8 @@ impl Notes {
 
     /// Notes where an instruction has been printed.
     pub fn add(&mut self, inst: &Inst, text: Range<usize>) {
-        let (span, has_code) = (inst.origin.span, !text.is_empty() && inst.opcode != Opcode::Unwind);
+        let (span, has_code) =
+            (inst.origin.span, !text.is_empty() && inst.opcode != Opcode::Unwind);
         if has_code && !span.is_none() && self.runs.last().is_some_and(|run| run.1 != span) {
             self.runs.push((text.start, span));
         }
@@ -71,7 +72,12 @@ impl Notes {
 
 /// Adds line directives to `functions`. Gives the text that must come before them, and the text
 /// that must come after.
-pub(crate) fn describe(module: &Module, functions: &mut [Assembly], sources: Sources, name: &str) -> [Text; 2] {
+pub(crate) fn describe(
+    module: &Module,
+    functions: &mut [Assembly],
+    sources: Sources,
+    name: &str,
+) -> [Text; 2] {
     let Some(info) = &module.debug else { return Default::default() };
     let described: FxHashMap<Symbol, _> = info.functions.iter().map(|it| (it.symbol, it)).collect();
     let notes: Vec<Option<Notes>> = functions.iter_mut().map(|it| it.notes.take()).collect();

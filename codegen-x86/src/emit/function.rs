@@ -7,7 +7,7 @@ use glass_ssa::Global;
 
 use super::{inst::Printer, section, text::Text, unwind::Beliefs};
 use crate::debug::Notes;
-use crate::lir::{Inst, Block, BlockId, Condition, Function, Opcode};
+use crate::lir::{Block, BlockId, Condition, Function, Inst, Opcode};
 use crate::{Assembly, Options, Relocation};
 
 /// The function's code, followed by its jump tables and constants.

@@ -41,7 +41,8 @@ pub fn emit_module(
     if !options.source_name.is_empty() {
         text.directive(".file").string(options.source_name.as_bytes()).end_line();
     }
-    let described = sources.map(|sources| debug::describe(module, &mut functions, sources, &options.source_name));
+    let described = sources
+        .map(|sources| debug::describe(module, &mut functions, sources, &options.source_name));
     let [files, debug_sections] = described.unwrap_or_default();
     text.put(&files.0);
     for assembly in &module.assembly {

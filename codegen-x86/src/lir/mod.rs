@@ -73,6 +73,8 @@ pub struct Function {
     pub order: Vec<BlockId>,
     /// What each virtual register holds: `Long`, `Quad`, `Float`, `Double` or `Floats`.
     pub virtuals: IndexVec<VReg, Size>,
+    /// The virtual register that holds each SSA value, or its low part, if one does.
+    pub holders: IndexVec<Value, Option<VReg>>,
     /// The objects in the frame.
     pub slots: IndexVec<SlotId, Layout>,
     /// Where the SSA function's variables are, for a debugger.
@@ -166,6 +168,7 @@ impl Function {
             blocks: IndexVec::new(),
             order: Vec::new(),
             virtuals: IndexVec::new(),
+            holders: IndexVec::new(),
             slots: IndexVec::new(),
             homes: Vec::new(),
             constants: IndexVec::new(),
@@ -232,7 +235,9 @@ impl Function {
     pub fn absorb(&mut self, id: BlockId, target: BlockId) {
         let Block { insts, mut successors, frequency, .. } = self.blocks[target].clone();
         let block = &mut self.blocks[id];
-        successors.iter_mut().for_each(|edge| edge.frequency *= block.frequency / frequency.max(block.frequency).max(1e-9));
+        successors.iter_mut().for_each(|edge| {
+            edge.frequency *= block.frequency / frequency.max(block.frequency).max(1e-9)
+        });
         block.insts.pop();
         block.insts.extend(insts);
         block.successors = successors;
@@ -253,6 +258,7 @@ impl Function {
 
     /// Replaces each virtual register by what `rename` gives for it.
     pub fn rename(&mut self, rename: impl Fn(VReg) -> VReg) {
+        self.holders.iter_mut().flatten().for_each(|vreg| *vreg = rename(*vreg));
         for block in &mut self.blocks {
             let operands = block.insts.iter_mut().flat_map(|inst| &mut inst.operands);
             for reg in operands.flat_map(Operand::regs_mut) {

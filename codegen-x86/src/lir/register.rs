@@ -76,7 +76,9 @@ pub const CALLEE_SAVED: RegisterSet = RegisterSet::of(&[RBX, RBP, R12, R13, R14,
 
 /// The registers that a call may overwrite.
 pub fn caller_saved() -> RegisterSet {
-    static SET: LazyLock<RegisterSet> = LazyLock::new(|| all_registers().collect::<RegisterSet>() - CALLEE_SAVED - RegisterSet::of(&[RSP]));
+    static SET: LazyLock<RegisterSet> = LazyLock::new(|| {
+        all_registers().collect::<RegisterSet>() - CALLEE_SAVED - RegisterSet::of(&[RSP])
+    });
     *SET
 }
 

@@ -91,8 +91,11 @@ fn copy_indirect_jumps(code: &mut Function) {
             && shared.insts.len() <= 3
             && !code.labels.is_empty()
             && edges < MAX_COPIED_EDGES;
-        let explain = || Remark::routine(format!("{id} makes the indirect jump of {target} itself"));
-        if is_worth_it && code.log.begin_rewrite("jumps to jumps", block.terminator().origin.span, explain) {
+        let explain =
+            || Remark::routine(format!("{id} makes the indirect jump of {target} itself"));
+        if is_worth_it
+            && code.log.begin_rewrite("jumps to jumps", block.terminator().origin.span, explain)
+        {
             edges += shared.successors.len();
             code.absorb(id, target);
         }

@@ -8,7 +8,12 @@ use crate::lir::{Inst, Operand, Role, Size};
 
 pub(super) const RULES: &[Rule] = &[
     Rule { starts: &[Mov], length: 2, apply: neighbouring_stores, why: "one store covers both" },
-    Rule { starts: &[Mov], length: 2, apply: jump_through_memory, why: "the jump can read its target" },
+    Rule {
+        starts: &[Mov],
+        length: 2,
+        apply: jump_through_memory,
+        why: "the jump can read its target",
+    },
     Rule { starts: &[Mov], length: 1, apply: move_to_itself, why: "it changes nothing" },
     Rule { starts: &[Mov], length: 2, apply: move_back, why: "the value is still there" },
     Rule {
@@ -76,19 +81,29 @@ fn store_over_store(window: &Window) -> Option<Replacement> {
 
 /// `movl $0, (m); movl $0, 4(m)`
 fn neighbouring_stores(window: &Window) -> Option<Replacement> {
-    let [(Operand::Mem(first), Operand::Imm(low)), (Operand::Mem(second), Operand::Imm(high))] = two_moves(window)? else {
+    let [(Operand::Mem(first), Operand::Imm(low)), (Operand::Mem(second), Operand::Imm(high))] =
+        two_moves(window)?
+    else {
         return None;
     };
-    let bytes = Some(window[0].size.bytes()).filter(|&bytes| bytes < 8 && second == first.plus(bytes.into()))?;
+    let bytes = Some(window[0].size.bytes())
+        .filter(|&bytes| bytes < 8 && second == first.plus(bytes.into()))?;
     let both = i32::try_from(high << (8 * bytes) | low & ((1 << (8 * bytes)) - 1)).ok()?;
-    instead(&window[0], Mov, Size::at_most(2 * u64::from(bytes)), &[first.into(), i64::from(both).into()])
+    instead(
+        &window[0],
+        Mov,
+        Size::at_most(2 * u64::from(bytes)),
+        &[first.into(), i64::from(both).into()],
+    )
 }
 
 /// `mov (m), a; jmp *a`
 fn jump_through_memory(window: &Window) -> Option<Replacement> {
     let (temporary, target) = as_move(&window[0]).filter(|_| window[1].opcode == Opcode::JumpTo)?;
     let is_private = register(&temporary).is_some_and(|it| !window.live().has(it));
-    let is_pair = window[1].operands[0] == temporary && window[0].size == Size::Quad && target.address().is_some();
+    let is_pair = window[1].operands[0] == temporary
+        && window[0].size == Size::Quad
+        && target.address().is_some();
     (is_pair && is_private).then(|| instead(&window[1], Opcode::JumpTo, Size::Quad, &[target]))?
 }
 

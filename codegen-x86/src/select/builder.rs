@@ -181,6 +181,7 @@ impl Selector<'_> {
                 }
             }
         }
+        self.code.holders = self.promised;
         renumber(&mut self.code, &self.kept);
         self.code
     }

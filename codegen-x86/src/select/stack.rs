@@ -49,7 +49,7 @@ impl Selector<'_> {
         if self.homes.contains_key(&value) {
             return Parts::new();
         }
-        self.origin.span = self.func.span;
+        self.origin.span = self.func.span; // It belongs to the prologue.
         let home = self.code.homes.iter().find(|home| home.value == value);
         smallvec![self.rounded_up(home.expect("every slot was planned").address, layout.align)]
     }

@@ -21,7 +21,9 @@ fn each_refusal_names_its_cause() {
         (&many, "more registers than there are"),
     ];
     for (body, cause) in cases {
-        let error = compile_module(&module("(i32)", &format!("{body}\nreturn")), &Options::at_level(0)).unwrap_err();
+        let error =
+            compile_module(&module("(i32)", &format!("{body}\nreturn")), &Options::at_level(0))
+                .unwrap_err();
         assert!(error.message.contains(cause), "`{body}` gave: {}", error.message);
     }
 }

@@ -38,7 +38,8 @@ pub struct Options {
 pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
     let cc = Compiler::peer("cc -O0", &setup.cache()?)?;
     let glasscc = setup.glasscc()?.with(["--verify"]);
-    let ours: Vec<Compiler> = options.levels.iter().map(|level| glasscc.with([format!("-O{level}")])).collect();
+    let ours: Vec<Compiler> =
+        options.levels.iter().map(|level| glasscc.with([format!("-O{level}")])).collect();
     let end = options.first + options.count;
     let starts: Vec<u64> = (options.first..end).step_by(BATCH as usize).collect();
     let check = |&start: &u64| check_batch(start..end.min(start + BATCH), &ours, &cc);
@@ -47,7 +48,11 @@ pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
 }
 
 /// Gives the number of signatures that fail. If any do, their files are kept.
-fn check_batch(numbers: std::ops::Range<u64>, ours: &[Compiler], cc: &Compiler) -> io::Result<usize> {
+fn check_batch(
+    numbers: std::ops::Range<u64>,
+    ours: &[Compiler],
+    cc: &Compiler,
+) -> io::Result<usize> {
     let scratch = TempDir::new()?;
     let folder = scratch.path();
     for (name, text) in Program::new(numbers.clone()).files() {
@@ -57,17 +62,23 @@ fn check_batch(numbers: std::ops::Range<u64>, ours: &[Compiler], cc: &Compiler) 
     let mut failures = Vec::new();
     for glasscc in ours {
         compile(glasscc, "ours", folder)?;
-        for objects in [["ours-caller.o", "theirs-callee.o"], ["theirs-caller.o", "ours-callee.o"]] {
+        for objects in [["ours-caller.o", "theirs-callee.o"], ["theirs-caller.o", "ours-callee.o"]]
+        {
             cc.job().args(objects).in_folder(folder).succeed()?;
             let outcome = Job::new("./a.out").in_folder(folder).cpu_seconds(10).run()?;
-            let mut wrong: Vec<u64> = outcome.stdout.lines().filter_map(|line| line.parse().ok()).collect();
+            let mut wrong: Vec<u64> =
+                outcome.stdout.lines().filter_map(|line| line.parse().ok()).collect();
             if outcome.ending != Ending::Exit(0) {
                 println!("the program for signatures {numbers:?} {}", outcome.ending);
                 wrong.extend(numbers.clone());
             }
             wrong.dedup();
             if !wrong.is_empty() {
-                println!("FAILED with {}, as {}: signatures {wrong:?}", glasscc.label(), objects.join(" and "));
+                println!(
+                    "FAILED with {}, as {}: signatures {wrong:?}",
+                    glasscc.label(),
+                    objects.join(" and ")
+                );
             }
             failures.extend(wrong);
         }

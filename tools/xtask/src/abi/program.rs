@@ -24,10 +24,14 @@ impl Program {
     /// Each file's name and text.
     pub fn files(self) -> [(&'static str, String); 3] {
         let Program { header, callers, callees, calls } = self;
-        let report = "int printf(const char *, ...);\nvoid wrong(int number) { printf(\"%d\\n\", number); }";
+        let report =
+            "int printf(const char *, ...);\nvoid wrong(int number) { printf(\"%d\\n\", number); }";
         [
             ("types.h", format!("{PRELUDE}{header}")),
-            ("caller.c", format!("#include \"types.h\"\n{report}\n{callers}int main(void) {{\n{calls}}}\n")),
+            (
+                "caller.c",
+                format!("#include \"types.h\"\n{report}\n{callers}int main(void) {{\n{calls}}}\n"),
+            ),
             ("callee.c", format!("#include \"types.h\"\n{callees}")),
         ]
     }
@@ -45,7 +49,8 @@ impl Program {
             arguments.extend((0..unnamed).map(|_| generator.promoted_sample()));
         }
         let parameters = (0..named).map(|index| format!("{} a{index}", arguments[index].name));
-        let parameters: Vec<String> = parameters.chain((unnamed > 0).then(|| "...".into())).collect();
+        let parameters: Vec<String> =
+            parameters.chain((unnamed > 0).then(|| "...".into())).collect();
         let prototype = format!("{} f{number}({})", result.name, parameters.join(", "));
         self.header += &format!("{}{prototype};\n", generator.definitions);
         self.add_caller(number, &arguments, &result);
@@ -66,7 +71,8 @@ impl Program {
     fn add_caller(&mut self, number: u64, arguments: &[Sample], result: &Sample) {
         let names: Vec<String> = (0..arguments.len()).map(|index| format!("a{index}")).collect();
         self.callers += &format!("void call{number}(void) {{\n");
-        self.callers.extend(names.iter().zip(arguments).map(|(name, argument)| define(name, argument)));
+        self.callers
+            .extend(names.iter().zip(arguments).map(|(name, argument)| define(name, argument)));
         self.callers += &format!("  {} result = f{number}({});\n", result.name, names.join(", "));
         self.callers += &format!("{}}}\n", check(number, "result", result));
         self.calls += &format!("  call{number}();\n");
@@ -74,7 +80,8 @@ impl Program {
 }
 
 fn define(name: &str, sample: &Sample) -> String {
-    let assignments = sample.scalars.iter().map(|(path, value)| format!(" {name}{path} = {value};"));
+    let assignments =
+        sample.scalars.iter().map(|(path, value)| format!(" {name}{path} = {value};"));
     format!("  {} {name};{}\n", sample.name, assignments.collect::<String>())
 }
 

@@ -35,8 +35,10 @@ pub struct Sample {
 
 /// Those that the default argument promotions change.
 const NARROW: [&str; 6] = ["_Bool", "char", "unsigned char", "short", "unsigned short", "float"];
-const COMMON: [&str; 8] = ["int", "unsigned", "long", "char *", "float", "float", "double", "double"];
-const RARE: [&str; 5] = ["__int128", "long double", "float _Complex", "double _Complex", "long double _Complex"];
+const COMMON: [&str; 8] =
+    ["int", "unsigned", "long", "char *", "float", "float", "double", "double"];
+const RARE: [&str; 5] =
+    ["__int128", "long double", "float _Complex", "double _Complex", "long double _Complex"];
 
 pub struct Generator {
     pub random: Random,
@@ -53,12 +55,18 @@ impl Generator {
 
     /// A type that nests at most `depth` aggregates.
     pub fn sample(&mut self, depth: usize) -> Sample {
-        if depth > 0 && self.random.below(4) < depth { self.aggregate(depth) } else { self.scalar() }
+        if depth > 0 && self.random.below(4) < depth {
+            self.aggregate(depth)
+        } else {
+            self.scalar()
+        }
     }
 
     /// A type that can follow `...`.
     pub fn promoted_sample(&mut self) -> Sample {
-        std::iter::repeat_with(|| self.sample(2)).find(|it| !NARROW.contains(&it.name.as_str())).expect("the search is endless")
+        std::iter::repeat_with(|| self.sample(2))
+            .find(|it| !NARROW.contains(&it.name.as_str()))
+            .expect("the search is endless")
     }
 
     fn scalar(&mut self) -> Sample {
@@ -70,7 +78,9 @@ impl Generator {
         let (first, second) = (self.random.next(), self.random.next());
         let value = match name {
             "__int128" => format!("((unsigned __int128){first}u << 64 | {second}u)"),
-            _ if name.ends_with("_Complex") => format!("__builtin_complex({first}.0L, {second}.0L)"),
+            _ if name.ends_with("_Complex") => {
+                format!("__builtin_complex({first}.0L, {second}.0L)")
+            }
             _ => format!("{first}u"),
         };
         Sample { name: name.into(), scalars: vec![(String::new(), format!("({name}){value}"))] }
@@ -97,7 +107,12 @@ impl Generator {
             _ => "",
         };
         self.aggregates += 1;
-        let name = format!("{} s{}_{}", if is_union { "union" } else { "struct" }, self.number, self.aggregates);
+        let name = format!(
+            "{} s{}_{}",
+            if is_union { "union" } else { "struct" },
+            self.number,
+            self.aggregates
+        );
         self.definitions += &format!("{name} {{ {members}}} {attribute};\n");
         Sample { name, scalars }
     }
@@ -105,16 +120,29 @@ impl Generator {
     /// The declaration of a member, and its scalars.
     fn member(&mut self, name: &str, depth: usize) -> (String, Vec<(String, String)>) {
         if self.random.one_in(7) {
-            let (ty, bits) = self.random.pick(&[("unsigned char", 8), ("unsigned short", 16), ("unsigned", 32), ("unsigned long", 64)]);
+            let (ty, bits) = self.random.pick(&[
+                ("unsigned char", 8),
+                ("unsigned short", 16),
+                ("unsigned", 32),
+                ("unsigned long", 64),
+            ]);
             let width = 1 + self.random.below(bits);
             let value = self.random.next() >> (64 - width);
-            return (format!("{ty} {name} : {width}"), vec![(format!(".{name}"), format!("{value}u"))]);
+            return (
+                format!("{ty} {name} : {width}"),
+                vec![(format!(".{name}"), format!("{value}u"))],
+            );
         }
         let element = self.sample(depth - 1);
         let length = self.random.one_in(6).then(|| 1 + self.random.below(5));
-        let subscripts = length.map_or(vec![String::new()], |length| (0..length).map(|index| format!("[{index}]")).collect());
+        let subscripts = length.map_or(vec![String::new()], |length| {
+            (0..length).map(|index| format!("[{index}]")).collect()
+        });
         let scalars = subscripts.iter().flat_map(|subscript| {
-            element.scalars.iter().map(move |(path, value)| (format!(".{name}{subscript}{path}"), value.clone()))
+            element
+                .scalars
+                .iter()
+                .map(move |(path, value)| (format!(".{name}{subscript}{path}"), value.clone()))
         });
         let bounds = length.map_or(String::new(), |length| format!("[{length}]"));
         (format!("{} {name}{bounds}", element.name), scalars.collect())
