@@ -1,0 +1,5 @@
+#include <math.h>
+
+double root(double x) {
+    return sqrt(x);
+}

@@ -1,0 +1,7 @@
+int counter;
+
+void set_and_spin(void) {
+    counter = 7;
+    for (;;)
+        ;
+}

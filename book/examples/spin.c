@@ -1,0 +1,6 @@
+int counter;
+
+void spin(void) {
+    while (1)
+        counter++;
+}

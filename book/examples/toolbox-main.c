@@ -1,0 +1,3 @@
+int triple(int x);
+
+int main(void) { return triple(14) != 42; }
