@@ -31,7 +31,8 @@ int main(void) {
 
     struct halves guess = { 1, 1 }, wanted = { 2, 3 };
     while (!atomic_compare_exchange_weak(&halves, &guess, wanted)) {}
-    printf("%d %d\n", atomic_exchange(&halves, guess).high, atomic_load(&halves).high);
+    printf("%d ", atomic_exchange(&halves, guess).high);
+    printf("%d\n", atomic_load(&halves).high);
 
     float old = atomic_exchange(&ratio, 0.25f);
     ratio /= 2;
