@@ -10,6 +10,7 @@ use glass_typeck::hir::{self, Definition, GlobalId, LabelId, Target};
 use crate::Context;
 use crate::debug::Frame;
 use crate::function::lower_function;
+use crate::types::variable_alignment;
 
 impl<'unit> Context<'unit> {
     /// Enters a global in the module. If several share a symbol, the one that defines it counts.
@@ -119,11 +120,14 @@ impl<'unit> Context<'unit> {
             Some(Definition::Data(data)) => (data.size, Some(self.pieces(data))),
             _ => (self.unit.types.fixed_size(global.ty), None),
         };
+        // The objects of a named section often form one table, which padding would break.
+        let is_ours = contents.is_some() && global.name.is_some() && global.attributes.section.is_none();
+        let align = if is_ours { variable_alignment(&self.unit.types, global.ty, global.align) } else { global.align };
         Variable {
             constant: global.is_read_only,
             mergeable: global.linkage == hir::Linkage::Literal,
             thread_local: global.is_thread_local,
-            ..Variable::new(Layout::new(size, global.align), contents)
+            ..Variable::new(Layout::new(size, align), contents)
         }
     }
 

@@ -46,6 +46,13 @@ pub fn layout(types: &Types, ty: CType) -> Layout {
     Layout::new(types.fixed_size(ty), types.align(ty))
 }
 
+/// The alignment of a variable that is declared with `align`. The System V ABI promises 16 to an
+/// array of at least that size, so that other compilers' code may use vector instructions on it.
+pub fn variable_alignment(types: &Types, ty: CType, align: u64) -> u64 {
+    let is_large = types.is_variable_length(ty) || types.fixed_size(ty) >= 16;
+    if types.element(ty).is_some() && is_large { align.max(16) } else { align }
+}
+
 /// Whether a call names a `ty` by its address.
 pub fn is_passed_by_address(types: &Types, ty: CType) -> bool {
     types.is_aggregate(ty) || types.is_complex(ty)

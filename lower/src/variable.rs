@@ -8,7 +8,7 @@ use glass_typeck::types::{Size, Type as CType};
 use crate::function::Lowering;
 use crate::place::Location;
 use crate::scope::Obligation;
-use crate::types::layout;
+use crate::types::{layout, variable_alignment};
 
 impl<'a> Lowering<'a, '_> {
     /// The declaration of a variable. A jump may bypass it, so the slot is in the entry block.
@@ -33,7 +33,8 @@ impl<'a> Lowering<'a, '_> {
         self.scopes.owe(Obligation::RestoreStack(mark, span));
 
         let (size, slot) = (self.size_of(local.ty, span), self.slot(id));
-        let array = self.at(span).emit(Op::Alloca(Align::new(local.align)), Type::Ptr, &[size]);
+        let align = Align::new(variable_alignment(self.types, local.ty, local.align));
+        let array = self.at(span).emit(Op::Alloca(align), Type::Ptr, &[size]);
         self.at(span).store(slot, array, Access::of(Type::Ptr));
     }
 
@@ -74,7 +75,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let local = &self.source.locals[id];
         let layout = match self.types.size(local.ty) {
-            Size::Fixed(size) => Layout::new(size, local.align),
+            Size::Fixed(size) => Layout::new(size, variable_alignment(self.types, local.ty, local.align)),
             Size::Variable(_) => Type::Ptr.layout(),
         };
         let slot = self.add_to_entry(Op::Slot(layout), Type::Ptr, local.span);

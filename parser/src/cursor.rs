@@ -15,7 +15,7 @@ use nom::{IResult, Input, Needed};
 use rustc_hash::FxHashMap;
 
 use crate::ast::Name;
-use crate::error::SyntaxError;
+use crate::error::{SyntaxError, unsupported_type};
 use crate::limits::Limits;
 use crate::pragma::{PragmaState, Pragmas};
 use crate::scope::Scopes;
@@ -44,13 +44,14 @@ impl Context {
         let mut tokens = Vec::with_capacity(all_tokens.len());
         let mut terminals = Vec::with_capacity(all_tokens.len());
         let mut pragmas = Pragmas::default();
+        let mut errors = Vec::new();
         // A word is compared with the keywords once, however often it occurs.
         let mut words = FxHashMap::default();
         for token in all_tokens {
             let terminal = match token.kind {
-                TokenKind::Identifier => {
-                    *words.entry(token.text).or_insert_with(|| Terminal::of(token, standard))
-                }
+                TokenKind::Identifier => *words.entry(token.text).or_insert_with(|| {
+errors.extend(unsupported_type(token));
+Terminal::of(token, standard)}),
                 _ => Terminal::of(token, standard),
             };
             match (token.kind, terminal) {
@@ -67,7 +68,7 @@ impl Context {
             tokens.push(Token::new(TokenKind::End, Symbol::intern(""), span));
             terminals.push(Terminal::End);
         }
-        let (scopes, limits, errors, warnings) = Default::default();
+        let ((scopes, limits, warnings), errors) = (Default::default(), RefCell::new(errors));
         Context { tokens, terminals, pragmas, scopes, limits, errors, warnings, standard }
     }
 

@@ -3,7 +3,7 @@
 //! `opt` makes and discards an error at almost every token, so an error is a few plain words with
 //! no allocation. Text is put together only for the ones that reach the user.
 
-use glass_lexer::TokenKind;
+use glass_lexer::{Token, TokenKind};
 use glass_source::{Diagnostic, Span, Warning};
 use nom::error::{ErrorKind, ParseError};
 
@@ -44,6 +44,13 @@ pub fn expected<'a, T>(input: Cursor<'a>, what: &'static str) -> Parsed<'a, T> {
 /// Fails for good with `message`.
 pub fn refuse<'a, T>(input: Cursor<'a>, message: &'static str) -> Parsed<'a, T> {
     Err(nom::Err::Failure(SyntaxError::new(input, Problem::Refused(message))))
+}
+
+/// The error for a keyword that names a type which this compiler lacks.
+pub fn unsupported_type(word: &Token) -> Option<Diagnostic> {
+    let keywords = ["_BitInt", "_Decimal32", "_Decimal64", "_Decimal128", "_Imaginary"];
+    let keyword = keywords.into_iter().find(|&keyword| word.text == keyword)?;
+    Some(Diagnostic::error(word.span, format!("`{keyword}` is not supported")))
 }
 
 /// Notes, for `-pedantic`, that the next token is where the program leaves ISO C's grammar.

@@ -46,4 +46,10 @@
 #define LDBL_TRUE_MIN __LDBL_DENORM_MIN__
 #define LDBL_HAS_SUBNORM __LDBL_HAS_DENORM__
 
+#if defined __STDC_VERSION__ && __STDC_VERSION__ > 201710L
+#define FLT_NORM_MAX __FLT_MAX__
+#define DBL_NORM_MAX __DBL_MAX__
+#define LDBL_NORM_MAX __LDBL_MAX__
+#endif
+
 #endif

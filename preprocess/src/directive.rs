@@ -54,6 +54,7 @@ impl Preprocessor<'_> {
             "pragma" => self.pragma(whole, &line),
             "ident" | "sccs" => {}
             _ if self.options.is_assembly() => {}
+            "embed" => self.error(name.span, "`#embed` is not supported"),
             _ if name.kind == TokenKind::Number => {
                 self.renumber(name.span, &[&[name], &line[..]].concat());
             }

@@ -22,8 +22,8 @@ macro_rules! embed {
 }
 
 const EMBEDDED: &[(&str, &str)] = embed!(
-    "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h" "stddef.h"
-    "stdnoreturn.h" "tgmath.h"
+    "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h"
+    "stdckdint.h" "stddef.h" "stdnoreturn.h" "tgmath.h"
 );
 
 /// The folders that the command line names.

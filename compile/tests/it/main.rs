@@ -1,5 +1,7 @@
 //! The stages together, through the library's front door.
 
+mod mutation;
+
 use std::sync::Mutex;
 
 use glass_compile::*;

@@ -3,7 +3,7 @@
 const HEADERS: &str = "aio arpa/inet assert complex cpio ctype dirent dlfcn errno fcntl fenv float \
     fmtmsg fnmatch ftw glob grp iconv inttypes iso646 langinfo libgen limits locale math monetary \
     mqueue net/if netdb netinet/in netinet/tcp nl_types poll pthread pwd regex sched search \
-    semaphore setjmp signal spawn stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib \
+    semaphore setjmp signal spawn stdalign stdarg stdatomic stdbool stdckdint stddef stdint stdio stdlib \
     stdnoreturn string strings sys/ipc sys/mman sys/msg sys/resource sys/select sys/sem sys/shm \
     sys/socket sys/stat sys/statvfs sys/time sys/times sys/types sys/uio sys/un sys/utsname \
     sys/wait syslog tar termios tgmath threads time uchar ulimit unistd utime utmpx wchar wctype \

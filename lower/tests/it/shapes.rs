@@ -85,7 +85,7 @@ fn a_jump_out_of_a_scope_frees_its_array() {
           store i64 v6 to v7 <long>
           v10 = stack_save
           v11 = load i64 v7
-          v12 = alloca align 1 v11
+          v12 = alloca align 16 v11
           store ptr v12 to a.9
           stack_restore v10
           jump again.1

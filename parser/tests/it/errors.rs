@@ -151,3 +151,8 @@ fn well_known_mistakes_have_their_own_messages() {
     "#]],
     );
 }
+
+#[test]
+fn an_unsupported_type_is_named() {
+    assert!(parse("_BitInt(7) x;").1.starts_with("error: `_BitInt` is not supported"));
+}

@@ -16,7 +16,7 @@ use glass_source::Span;
 use crate::checker::Checker;
 use crate::constant::{Constant, Reads};
 use crate::expression::{Operand, Purpose};
-use crate::hir::{Asm, Builtin, Expr, ExprKind, Linkage, PlaceKind, Stmt, StmtKind};
+use crate::hir::{Asm, Builtin, Expr, ExprKind, Linkage, Place, PlaceKind, Stmt, StmtKind};
 use crate::types::{Qualifiers, Type, TypeKind};
 
 /// The families of builtins.
@@ -32,7 +32,8 @@ enum Known {
 
 const PLAIN: &str = "alloca assume_aligned choose_expr classify_type constant_p \
     dynamic_object_size expect expect_with_probability extract_return_addr frame_address \
-    ia32_pause object_size prefetch return_address trap unreachable __clear_cache";
+    ia32_pause object_size prefetch return_address thread_pointer trap unreachable \
+    __clear_cache";
 
 /// The builtins that take a type, and so are the parser's to recognize.
 const SYNTAX: [&str; 3] =
@@ -153,7 +154,11 @@ impl Checker<'_> {
             "alloca" => node(Builtin::Alloca, &self.converted(call, [Type::SIZE])?, pointer),
             "trap" => node(Builtin::Trap, &self.converted(call, [])?, Type::VOID),
             "unreachable" => node(Builtin::Unreachable, &self.converted(call, [])?, Type::VOID),
-            "ia32_pause" => self.converted(call, []).map(|[]| instruction("pause", call.span))?,
+            "ia32_pause" => self.converted(call, []).map(|[]| instruction("pause", None, call.span))?,
+            "thread_pointer" => {
+                let ([], result) = (self.converted(call, [])?, self.temporary(pointer, call.span));
+                instruction("movq %%fs:0, %0", Some(result), call.span)
+            }
             // The x86 keeps its instruction cache coherent by itself.
             "__clear_cache" => {
                 let [start, end] = self.converted(call, [any_pointer; 2])?;
@@ -254,11 +259,14 @@ impl Checker<'_> {
     }
 }
 
-/// `({ asm(text); })`
-fn instruction(text: &str, span: Span) -> Expr {
-    let asm = Asm { template: text.to_owned(), is_volatile: true, ..Asm::default() };
+/// `({ asm volatile (text : "=r"(result)); result; })`
+fn instruction(text: &str, result: Option<Place>, span: Span) -> Expr {
+    let outputs = result.iter().map(|place| ("=r".to_owned(), place.clone())).collect();
+    let asm = Asm { template: text.to_owned(), is_extended: true, is_volatile: true, outputs, ..Asm::default() };
     let statements = vec![Stmt { kind: StmtKind::Asm(Box::new(asm)), span }];
-    Expr::new(ExprKind::Statements(statements, Box::new(Expr::nothing(span))), Type::VOID, span)
+    let value = result.map_or(Expr::nothing(span), Place::load);
+    let ty = value.ty;
+    Expr::new(ExprKind::Statements(statements, Box::new(value)), ty, span)
 }
 
 impl Call<'_> {
