@@ -121,8 +121,13 @@ impl<'unit> Context<'unit> {
             _ => (self.unit.types.fixed_size(global.ty), None),
         };
         // The objects of a named section often form one table, which padding would break.
-        let is_ours = contents.is_some() && global.name.is_some() && global.attributes.section.is_none();
-        let align = if is_ours { variable_alignment(&self.unit.types, global.ty, global.align) } else { global.align };
+        let is_ours =
+            contents.is_some() && global.name.is_some() && global.attributes.section.is_none();
+        let align = if is_ours {
+            variable_alignment(&self.unit.types, global.ty, global.align)
+        } else {
+            global.align
+        };
         Variable {
             constant: global.is_read_only,
             mergeable: global.linkage == hir::Linkage::Literal,

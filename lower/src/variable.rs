@@ -75,7 +75,9 @@ impl<'a> Lowering<'a, '_> {
         }
         let local = &self.source.locals[id];
         let layout = match self.types.size(local.ty) {
-            Size::Fixed(size) => Layout::new(size, variable_alignment(self.types, local.ty, local.align)),
+            Size::Fixed(size) => {
+                Layout::new(size, variable_alignment(self.types, local.ty, local.align))
+            }
             Size::Variable(_) => Type::Ptr.layout(),
         };
         let slot = self.add_to_entry(Op::Slot(layout), Type::Ptr, local.span);

@@ -50,8 +50,9 @@ impl Context {
         for token in all_tokens {
             let terminal = match token.kind {
                 TokenKind::Identifier => *words.entry(token.text).or_insert_with(|| {
-errors.extend(unsupported_type(token));
-Terminal::of(token, standard)}),
+                    errors.extend(unsupported_type(token));
+                    Terminal::of(token, standard)
+                }),
                 _ => Terminal::of(token, standard),
             };
             match (token.kind, terminal) {

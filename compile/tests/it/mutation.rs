@@ -33,9 +33,11 @@ fn mutated_ssa() {
 }
 
 fn run(folder: &str, extension: &str, language: Language, words: &str) {
-    let setting = |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("a number"));
+    let setting =
+        |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("a number"));
     let (first, count) = (setting("GLASS_SEED", 0), setting("GLASS_MUTATIONS", 400));
-    let files = files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder), extension);
+    let files =
+        files_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder), extension);
     let words: Vec<&str> = words.split(' ').collect();
     let (mut failures, mut accepted) = (Vec::new(), 0);
     for seed in first..first + count {
@@ -48,7 +50,8 @@ fn run(folder: &str, extension: &str, language: Language, words: &str) {
         match compile(text.clone(), language, *random.pick(&[Level::O0, Level::O2, Level::O3])) {
             Ok(is_accepted) => accepted += u64::from(is_accepted),
             Err(why) => {
-                let saved = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mutant-{seed}.{extension}"));
+                let saved = Path::new(env!("CARGO_TARGET_TMPDIR"))
+                    .join(format!("mutant-{seed}.{extension}"));
                 std::fs::write(&saved, text).expect("the mutant can be saved");
                 failures.push(format!("{}: {why}", saved.display()));
             }
@@ -82,12 +85,14 @@ fn mutate(text: &str, words: &[&str], random: &mut Random) -> String {
         0 => text.split_inclusive('\n').collect(),
         _ => split_words(text),
     };
-    let visible: Vec<usize> = (0..pieces.len()).filter(|&it| kind(pieces[it]) != Kind::Space).collect();
+    let visible: Vec<usize> =
+        (0..pieces.len()).filter(|&it| kind(pieces[it]) != Kind::Space).collect();
     if visible.is_empty() {
         return text.to_owned();
     }
     let at = *random.pick(&visible);
-    let alike: Vec<usize> = visible.into_iter().filter(|&it| kind(pieces[it]) == kind(pieces[at])).collect();
+    let alike: Vec<usize> =
+        visible.into_iter().filter(|&it| kind(pieces[it]) == kind(pieces[at])).collect();
     let other = *random.pick(&alike);
     let word = format!(" {} ", random.pick(words));
     match random.below(8) {
@@ -138,9 +143,11 @@ fn split_words(mut text: &str) -> Vec<&str> {
 
 /// The files in the subfolders of `folder`, in a fixed order.
 fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries =
+        |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let all = entries(folder).flat_map(|topic| entries(&topic).collect::<Vec<_>>());
-    let mut files: Vec<PathBuf> = all.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    let mut files: Vec<PathBuf> =
+        all.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
     files.sort();
     files
 }

@@ -154,7 +154,9 @@ impl Checker<'_> {
             "alloca" => node(Builtin::Alloca, &self.converted(call, [Type::SIZE])?, pointer),
             "trap" => node(Builtin::Trap, &self.converted(call, [])?, Type::VOID),
             "unreachable" => node(Builtin::Unreachable, &self.converted(call, [])?, Type::VOID),
-            "ia32_pause" => self.converted(call, []).map(|[]| instruction("pause", None, call.span))?,
+            "ia32_pause" => {
+                self.converted(call, []).map(|[]| instruction("pause", None, call.span))?
+            }
             "thread_pointer" => {
                 let ([], result) = (self.converted(call, [])?, self.temporary(pointer, call.span));
                 instruction("movq %%fs:0, %0", Some(result), call.span)
@@ -262,7 +264,13 @@ impl Checker<'_> {
 /// `({ asm volatile (text : "=r"(result)); result; })`
 fn instruction(text: &str, result: Option<Place>, span: Span) -> Expr {
     let outputs = result.iter().map(|place| ("=r".to_owned(), place.clone())).collect();
-    let asm = Asm { template: text.to_owned(), is_extended: true, is_volatile: true, outputs, ..Asm::default() };
+    let asm = Asm {
+        template: text.to_owned(),
+        is_extended: true,
+        is_volatile: true,
+        outputs,
+        ..Asm::default()
+    };
     let statements = vec![Stmt { kind: StmtKind::Asm(Box::new(asm)), span }];
     let value = result.map_or(Expr::nothing(span), Place::load);
     let ty = value.ty;
