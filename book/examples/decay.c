@@ -1,0 +1,6 @@
+int table[8];
+
+int *pick(int i) {
+    table[i] = sizeof table;
+    return table + 1;
+}

@@ -1,0 +1,3 @@
+int ratio(int total, int *count) {
+    return total/*count;
+}

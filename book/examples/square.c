@@ -1,0 +1,2 @@
+#define SQUARE(x) x * x
+SQUARE(n + 1)

@@ -1,0 +1,4 @@
+int average(int total, int count) {
+    int spare;
+    return totla / count;
+}

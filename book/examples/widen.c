@@ -1,0 +1,3 @@
+long next(char c) {
+    return c + 1;
+}
