@@ -1,0 +1,6 @@
+int choose(int flag) {
+    int x = 1;
+    if (flag)
+        x = 2;
+    return x;
+}

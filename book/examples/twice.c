@@ -1,0 +1,3 @@
+int spread(int a, int b) {
+    return (a + b) * (a + b) - b;
+}
