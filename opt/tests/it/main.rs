@@ -14,6 +14,7 @@
 //! They must not fire in a function whose name starts with `keeps_` either.
 
 mod random;
+mod trip_counts;
 
 use std::fmt::Write;
 use std::fs;
@@ -35,7 +36,11 @@ fn main() {
         })
     };
     let trials = files.filter(|path| path.extension() == Some("ssa".as_ref())).map(trial);
-    libtest_mimic::run(&Arguments::from_args(), trials.chain(random::trials()).collect()).exit();
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        trials.chain(random::trials()).chain([trip_counts::trial()]).collect(),
+    )
+    .exit();
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {

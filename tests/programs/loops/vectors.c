@@ -3,6 +3,10 @@
 //@ look: -O2 -S -o -
 //@ within: sum_all
 //@ has: paddd
+//@ within: long_sum
+//@ has: paddq
+//@ within: count_zeros
+//@ has: pcmpeqb
 //@ within: saxpy
 //@ has: mulps
 //@ within: halve
@@ -33,6 +37,18 @@ APART int sum_all(void) {
     int sum = 0;
     for (int i = 0; i < 160000; i++) sum += numbers[i];
     return sum;
+}
+
+APART long long_sum(const int *a, int n) {
+    long sum = 0;
+    for (int i = 0; i < n; i++) sum += a[i] * -20000000;
+    return sum;
+}
+
+APART int count_zeros(const unsigned char *bytes, int n) {
+    int count = 0;
+    for (int i = 0; i < n; i++) count += bytes[i] == 0;
+    return count;
 }
 
 APART void saxpy(int n, float a, const float *x, float *y) {
@@ -91,6 +107,7 @@ int main(void) {
             add_bytes(bytes + 20, bytes + 20 + shift, n);
             shorts_backward(shorts + 20, shorts + 20 + shift, n);
             carry_on(numbers + SIZE, n);
+            hash += long_sum(numbers, n) + count_zeros(bytes, n);
             hash += parity(words, n) + count_above(numbers + 60, n, 50) + (long)float_sum(floats, n);
             for (int i = 0; i < SIZE; i++) hash = hash * 31 + (long)(floats[i] + 2 * doubles[i]) + bytes[i] + shorts[i];
         }

@@ -49,7 +49,7 @@ pub fn vectorize(func: &mut Func, shape: &Shape, plan: &Plan, distances: &[Formu
     let resume = |((phi, carried), &first): (&(Value, Carried), _)| match *carried {
         Carried::Counter(ref evolution) => evolution.after(&done).emit(&mut finish),
         Carried::Reduction(op) => {
-            let total = finish.emit(Op::Reduce(op), plan.lane, &[results[phi]]);
+            let total = finish.emit(Op::Reduce(op), finish.func.ty(first), &[results[phi]]);
             finish.binary(op, first, total)
         }
     };
@@ -101,6 +101,13 @@ impl Writer<'_> {
                 };
                 let first = self.constant(|_| identity);
                 self.phi(first, Next::Like(value))
+            }
+            Recipe::WideSum(sum) => {
+                let terms = self.vector(sum.term);
+                let terms = sum.widen(&mut self.inside(), terms);
+                let zero = self.func.constant(self.func.ty(terms), 0);
+                let total = self.phi(zero, Next::Like(sum.phi));
+                self.inside().binary(BinaryOp::Add, total, terms)
             }
             Recipe::Mask { comparison, negated } => {
                 let [left, right] = [0, 1].map(|index| self.operand(value, index));
@@ -193,9 +200,12 @@ impl Writer<'_> {
         phi
     }
 
-    /// The vector form of an operand. One that has none yet comes from outside the loop.
     fn operand(&mut self, user: Value, index: usize) -> Value {
-        let scalar = self.func.arg(user, index);
+        self.vector(self.func.arg(user, index))
+    }
+
+    /// The vector form of a value. One that has none yet comes from outside the loop.
+    fn vector(&mut self, scalar: Value) -> Value {
         let vector = self.vectors.get(&scalar).copied().unwrap_or_else(|| self.splat(scalar));
         self.vectors.insert(scalar, vector);
         vector

@@ -12,12 +12,14 @@
 //! [`emit`] writes the new loop [in front of](super::strip) the old one. Whatever stands in the way
 //! is an [`Obstacle`], which names the culprit.
 //!
-//! The loop must be one block with a trip count, and work on elements of one size.
+//! The loop must be one block with a trip count, and work on elements of one size. Only a
+//! [sum](wide_sum) may be wider than that.
 
 mod dependence;
 mod emit;
 mod obstacle;
 mod plan;
+mod wide_sum;
 
 use std::cell::OnceCell;
 

@@ -10,6 +10,7 @@ use glass_ssa::{BinaryOp, Comparison, Conversion, Func, Op, Type, UnaryOp, Value
 use rustc_hash::FxHashMap;
 
 use super::Obstacle;
+use super::wide_sum::WideSum;
 use crate::Target;
 use crate::loops::evolution::{Evolution, Evolutions, Formula, TripCount};
 use crate::loops::ranges::Ranges;
@@ -31,6 +32,8 @@ pub enum Recipe {
     Counter { start: Formula, step: i64 },
     /// Each gathers its own part of a sum, or of the like.
     Reduction(BinaryOp),
+    /// The same, for the addition of a sum that is wider than a lane.
+    WideSum(WideSum),
     /// Each is all ones if a comparison holds, and zero if not.
     Mask { comparison: Comparison, negated: bool },
 }
@@ -65,22 +68,14 @@ impl Plan {
         check_form(func, shape)?;
         let mut evolutions = Evolutions::new(func, ranges, shape);
         let count = evolutions.trip_count().ok_or(Obstacle::NoTripCount)?;
-        let carry = |phi| match evolutions.of(phi) {
-            Some(evolution) => Ok((phi, Carried::Counter(Box::new(evolution)))),
-            None => Ok((
-                phi,
-                Carried::Reduction(reduction(func, shape, phi).ok_or(Obstacle::Recurrence(phi))?),
-            )),
-        };
+        let carry = |phi| Ok((phi, Carried::of(func, shape, &mut evolutions, phi)?));
         let carried = func.phis(shape.header).map(carry).collect::<Result<Vec<_>, _>>()?;
 
         let stores = shape.instructions(func).filter(|&it| matches!(func.op(it), Op::Store(_)));
         let sums = carried.iter().filter(|(_, how)| matches!(how, Carried::Reduction(_)));
         let mut pending: Vec<Value> =
             stores.chain(sums.filter_map(|it| shape.next_value(func, it.0))).collect();
-        let first = *pending.first().ok_or(Obstacle::NothingToDo)?;
-        let lane = Type::int(element_type(func, first).bits()).filter(|it| it.vector().is_some());
-        let lane = lane.ok_or(Obstacle::Operation(first))?;
+        let lane = lane_for(func, shape, *pending.first().ok_or(Obstacle::NothingToDo)?)?;
 
         let mut planner = Planner { func, target, shape, evolutions, lane, direction: None };
         let mut found = FxHashMap::default();
@@ -105,11 +100,28 @@ impl Plan {
     }
 }
 
+impl Carried {
+    fn of(
+        func: &Func,
+        shape: &Shape,
+        evolutions: &mut Evolutions,
+        phi: Value,
+    ) -> Result<Carried, Obstacle> {
+        match evolutions.of(phi) {
+            Some(evolution) => Ok(Carried::Counter(Box::new(evolution))),
+            None => {
+                reduction(func, shape, phi).map(Carried::Reduction).ok_or(Obstacle::Recurrence(phi))
+            }
+        }
+    }
+}
+
 impl Recipe {
     /// The operands that must be vectors too.
-    fn operands<'f>(&self, func: &'f Func, value: Value) -> &'f [Value] {
+    fn operands<'f>(&'f self, func: &'f Func, value: Value) -> &'f [Value] {
         match self {
             Recipe::Counter { .. } | Recipe::Reduction(_) => &[],
+            Recipe::WideSum(sum) => std::slice::from_ref(&sum.term),
             Recipe::Access(_) => &func.args(value)[1..],
             _ => func.args(value),
         }
@@ -123,6 +135,13 @@ pub fn vector_type(ty: Type, lane: Type) -> Option<Type> {
         _ if ty.is_int() && ty >= lane => lane.vector(),
         _ => ty.vector().filter(|_| ty.bits() == lane.bits()),
     }
+}
+
+/// The first store or sum of a loop sets the width of the lanes.
+fn lane_for(func: &Func, shape: &Shape, first: Value) -> Result<Type, Obstacle> {
+    let of_terms = WideSum::ending_in(func, shape, first).map(|sum| sum.lane);
+    let lane = of_terms.or(Type::int(element_type(func, first).bits()));
+    lane.filter(|it| it.vector().is_some()).ok_or(Obstacle::Operation(first))
 }
 
 fn element_type(func: &Func, value: Value) -> Type {
@@ -145,7 +164,7 @@ fn check_form(func: &Func, shape: &Shape) -> Result<(), Obstacle> {
 // ANCHOR: reduction
 /// The operator of a phi that only gathers: one chain of that operator leads from the phi to its
 /// next value, and nothing else in the loop looks at the partial results.
-fn reduction(func: &Func, shape: &Shape, phi: Value) -> Option<BinaryOp> {
+pub fn reduction(func: &Func, shape: &Shape, phi: Value) -> Option<BinaryOp> {
     let (mut value, mut found) = (phi, None);
     loop {
         let mut uses = func.uses(value).iter().filter(|link| shape.defines(func, link.user));
@@ -178,6 +197,11 @@ impl Planner<'_> {
         let is_whole = ty.bits() == self.lane.bits();
         if let Some(counter) = self.counter(value) {
             return Ok(counter);
+        }
+        if let Some(sum) = WideSum::ending_in(func, self.shape, value)
+            && sum.lane == self.lane
+        {
+            return Ok(Recipe::WideSum(sum));
         }
         let (recipe, op) = match func.op(value) {
             Op::Load(_) | Op::Store(_) | Op::Phi if !is_whole => {
