@@ -1,0 +1,5 @@
+long pair(long first, long second);
+
+long swapped(long a, long b) {
+    return pair(b, a);
+}
