@@ -84,9 +84,9 @@ function lifeOf(value) {
       );
       if (places.size > 0) add([...places].map(wordsForPlace).join(", and "));
     }
-    decisions.forEach(({ edits, message }, rewrite) => {
+    decisions.forEach(({ edits, message, notable }, rewrite) => {
       const what = edits.flatMap((edit) => wordsForEdit(edit, value)).at(-1);
-      const minor = what?.startsWith("rewrites") || what?.startsWith("uses");
+      const minor = /^(rewrites|uses)/.test(what ?? "") || (!notable && what?.startsWith("moves"));
       if (what) life.push({ step, rewrite, what, why: message, minor });
     });
   });

@@ -95,7 +95,7 @@ fn write_link(scope: &mut Scope, link: &Link) {
         LinkKind::Plain => (LINE, &[]),
         LinkKind::True => (BLUE, &[]),
         LinkKind::False => (VERMILION, &[]),
-        LinkKind::Back => (PURPLE, &[("style", "dashed"), ("penwidth", "1.8"), ("dir", "back")]),
+        LinkKind::Back => (PURPLE, &[("style", "dashed"), ("penwidth", "1.8")]),
         LinkKind::Control => (BLUE, &[("style", "dashed")]),
         LinkKind::Memory => (GREEN, &[("style", "dotted"), ("penwidth", "1.8")]),
         LinkKind::Removed => (FAINT, &[("style", "dotted")]),
@@ -104,10 +104,7 @@ fn write_link(scope: &mut Scope, link: &Link) {
         }
         LinkKind::Conflict => (FAINT, &[("dir", "none")]),
     };
-    // A back edge is laid out as if it ran forward, so that a loop's header stays on top.
-    let (from, to) =
-        if link.kind == LinkKind::Back { (&link.to, &link.from) } else { (&link.from, &link.to) };
-    let mut edge = scope.edge(from, to).attributes();
+    let mut edge = scope.edge(&link.from, &link.to).attributes();
     set_all(edge.set("color", color, true), more);
     if !link.label.is_empty() {
         let label = format!("<&#160;{}&#160;>", for_label(&link.label));

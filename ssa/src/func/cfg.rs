@@ -203,6 +203,7 @@ impl Func {
         }
         for phi in self.phis(target).collect::<SmallVec<[Value; 8]>>() {
             self.swap_remove_arg(phi, position);
+            self.record(phi, Change::Rewritten);
         }
     }
 

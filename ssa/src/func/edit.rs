@@ -117,8 +117,9 @@ impl Func {
 
     /// Says which source variable an instruction holds. An immediate is shared, and takes no name.
     pub fn set_value_name(&mut self, value: Value, name: Option<Symbol>) {
-        if !self.op(value).is_immediate() {
+        if !self.op(value).is_immediate() && self.values[value].name != name {
             self.values[value].name = name;
+            self.record_renaming(value);
         }
     }
 

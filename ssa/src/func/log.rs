@@ -290,6 +290,15 @@ impl Func {
         }
     }
 
+    /// Notes that an instruction and its users read differently, because it has a new name.
+    pub(super) fn record_renaming(&mut self, value: Value) {
+        if self.log.is_some() && self.block_of(value).is_some() {
+            for renamed in self.users(value).chain([value]).collect::<Vec<_>>() {
+                self.record(renamed, Change::Rewritten);
+            }
+        }
+    }
+
     /// Notes that the phis of a block read differently, because one of its edges was renamed.
     pub(super) fn record_phis(&mut self, block: Block) {
         if self.log.is_some() {

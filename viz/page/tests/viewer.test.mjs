@@ -95,7 +95,7 @@ viewing(
   async (page) => {
     const mismatches =
       await page.evaluate(`film.reels.flatMap((reel) => reel.steps.flatMap((step, index) => {
-    const text = (blocks) => oneSide(blocks, "after").map((it) => it.lines.map((line) => reel.lines[line][0]).join()).sort().join();
+    const text = (blocks) => oneSide(blocks, "after").map((it) => it.lines.map((line) => reel.lines[line][0]).join()).filter(Boolean).sort().join();
     const last = step.decisions.length - 1;
     return last < 0 || text(replay(reel, index, last)) === text(blocksAt(reel, index)) ? [] : [reel.name + " " + step.name];
   }))`);
