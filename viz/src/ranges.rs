@@ -1,6 +1,6 @@
 //! The register allocator's result, in the program's own names.
 
-use glass_codegen_x86::lir::{self, Reg, Size, Usage, VReg, register_name};
+use glass_codegen_x86::lir::{self, Size, VReg, register_name};
 use glass_regalloc::Location;
 use glass_ssa::{Func, Value};
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ impl<'a> Allocated<'a> {
         else {
             return None;
         };
-        Some(Allocated { code, assignment, func: &ssa.func, values: values_of(code, &ssa.func) })
+        Some(Allocated { code, assignment, func: &ssa.func, values: values_of(code) })
     }
 
     /// The SSA value that a virtual register holds.
@@ -57,23 +57,8 @@ pub fn location_name(location: Location) -> &'static str {
     }
 }
 
-/// A register holds the value of the instruction that writes it. A block's parameter holds the phi
-/// whose name its arguments go by.
-fn values_of(code: &lir::Function, func: &Func) -> FxHashMap<VReg, Value> {
-    let mut values = FxHashMap::default();
-    for block in code.order.iter().map(|&id| &code.blocks[id]) {
-        if func.phis(block.source).count() == block.parameters.len() {
-            values.extend(block.parameters.iter().copied().zip(func.phis(block.source)));
-        }
-        for inst in &block.insts {
-            inst.visit_registers(|reg, usage| {
-                if let (Reg::Virtual(vreg), Usage::Write, Some(value)) =
-                    (reg, usage, inst.origin.value)
-                {
-                    values.entry(vreg).or_insert(value);
-                }
-            });
-        }
-    }
-    values
+/// Where several values share a register, as a number and its truncation may, the first names it.
+fn values_of(code: &lir::Function) -> FxHashMap<VReg, Value> {
+    let held = code.holders.iter_enumerated().rev();
+    held.filter_map(|(value, &vreg)| Some((vreg?, value))).collect()
 }

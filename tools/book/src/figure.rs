@@ -102,7 +102,7 @@ fn split_commands<'t>(lines: &[&'t str]) -> Result<(Vec<Titled<'t>>, String)> {
 }
 
 /// Runs a command, and reads the file that its last word names.
-fn produce(command: &str, shell: &Shell) -> Result<String> {
+pub fn produce(command: &str, shell: &Shell) -> Result<String> {
     shell.output(command)?;
     let file = command.rsplit(' ').next().unwrap_or_default();
     fs::read_to_string(shell.folder().join(file)).context("the command must end with `-o FILE`")

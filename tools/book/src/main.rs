@@ -8,6 +8,7 @@ mod chapter;
 mod figure;
 mod links;
 mod listing;
+mod readme;
 mod serve;
 mod shell;
 
@@ -60,6 +61,9 @@ fn main() -> Result<()> {
     let mut book = MDBook::load(root.join("book"))?;
     check_all_pages_are_listed(&book)?;
     expand(&mut book, &options.only, &places)?;
+    if options.only.is_empty() {
+        readme::check(&places)?;
+    }
     book.build()?;
     fs::rename(generated.keep(), output.join("generated"))?;
     links::check(&output, &options.only)?;
