@@ -1,5 +1,6 @@
 int seconds(int days) {
-    int per_day = 24 * 60 * 60;
+    int per_hour = 3600;
+    int per_day = 24 * per_hour;
     return days * per_day;
 }
 
