@@ -11,8 +11,10 @@ mod build;
 mod cache;
 mod corpus;
 mod csmith;
+mod debian;
 mod difftest;
 mod programs;
+mod projects;
 mod table;
 
 use std::io;
@@ -48,6 +50,8 @@ enum Task {
     Csmith(csmith::Options),
     /// Passes random arguments and results between glasscc's objects and cc's, both ways
     Abi(abi::Options),
+    /// Builds other people's projects with their own build systems, and runs their tests
+    Projects(projects::Options),
 }
 
 /// The options of every task.
@@ -98,6 +102,7 @@ fn run(Arguments { task, setup }: &Arguments) -> io::Result<()> {
     match task {
         Task::Book(options) => book::run(options, setup),
         Task::Abi(options) => abi::run(options, setup),
+        Task::Projects(options) => projects::run(options, setup),
         Task::Corpus(options) => corpus::run(options, setup),
         Task::Bench(options) => bench::run(options, setup),
         Task::Difftest(options) => difftest::run(options, setup),
