@@ -105,7 +105,7 @@ impl Compilation<'_> {
     }
 
     fn lower(&mut self, unit: Unit) -> Module {
-        glass_lower::lower(&unit, self.options.lower, &self.sources, &mut self.diagnostics)
+        glass_lower::lower(&unit, self.options.for_lowering(), &self.sources, &mut self.diagnostics)
     }
 
     /// Text can say anything, so it is always verified, and a broken invariant is the user's.

@@ -31,6 +31,8 @@ pub struct Options {
     pub lower: glass_lower::Options,
     /// What the code will be linked into.
     pub relocation: Relocation,
+    /// Whether a program may replace a shared library's functions even in the library's own calls.
+    pub interposition: bool,
     /// Which register allocator to use.
     pub allocator: Allocator,
     /// Whether `%rbp` points at every frame. Left open, it does only without optimization.
@@ -61,6 +63,7 @@ impl Options {
             preprocess: glass_preprocess::Options::default(),
             lower: glass_lower::Options::default(),
             relocation: Relocation::Executable,
+            interposition: true,
             allocator: Allocator::default(),
             frame_pointer: None,
             function_sections: false,
@@ -96,6 +99,11 @@ impl Options {
             Relocation::Shared => &["__pic__=2", "__PIC__=2"],
         });
         macros
+    }
+
+    pub(crate) fn for_lowering(&self) -> glass_lower::Options {
+        let interposable = self.interposition && self.relocation == Relocation::Shared;
+        glass_lower::Options { interposable, ..self.lower }
     }
 
     /// A pass that is asked for by name at `-O0` gets the budgets of `-O2`.

@@ -109,6 +109,10 @@ impl<'unit> Context<'unit> {
             no_return: attributes.never_returns,
             cold: attributes.is_cold,
             no_builtin: !self.options.builtins,
+            // To declare a function `inline` is to promise that all its definitions are alike.
+            interposable: self.options.interposable
+                && self.visibility(global) == Visibility::Default
+                && !matches!(attributes.inlining, hir::Inlining::Hint | hir::Inlining::Always),
             align: Align::new(global.align),
             constructor: attributes.constructor,
             destructor: attributes.destructor,

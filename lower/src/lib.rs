@@ -80,6 +80,8 @@ pub struct Options {
     pub common: bool,
     /// `-fvisibility`: for the definitions that do not say.
     pub visibility: Visibility,
+    /// Whether the code is for a shared library, whose public functions a program may replace.
+    pub interposable: bool,
     /// `-g`: the module also describes the program's variables and types.
     pub debug: bool,
 }
@@ -93,6 +95,7 @@ impl Default for Options {
             builtins: true,
             common: false,
             visibility: Visibility::Default,
+            interposable: false,
             debug: false,
         }
     }

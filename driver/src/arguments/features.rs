@@ -35,6 +35,13 @@ const FEATURES: &[Feature] = &[
         it.compile.lower.common = on
     }),
     ("PIC", "the code may go into a shared library", |it, on| relocate(it, on, Relocation::Shared)),
+    (
+        "semantic-interposition",
+        "a program may replace such a library's functions (the default)",
+        |it, on| {
+            it.compile.interposition = on;
+        },
+    ),
     ("pic", "", |it, on| relocate(it, on, Relocation::Shared)),
     ("PIE", "the code may be loaded anywhere (the default)", |it, on| {
         relocate(it, on, Relocation::Executable);
@@ -79,7 +86,6 @@ const HARMLESS: &[&str] = &[
     "peel-loops",
     "plt",
     "schedule-",
-    "semantic-interposition",
     "show-",
     "signed-zeros",
     "strength-reduce",

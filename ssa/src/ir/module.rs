@@ -84,7 +84,12 @@ impl Global {
 
     /// Whether the definition here is sure to be what the program uses.
     pub fn is_definitive(&self) -> bool {
-        self.is_defined() && !matches!(self.linkage, Linkage::Weak | Linkage::Common)
+        let is_replaceable = match self.linkage {
+            Linkage::Weak | Linkage::Common => true,
+            Linkage::External => self.function().is_some_and(|function| function.interposable),
+            Linkage::Internal | Linkage::InlineOnly => false,
+        };
+        self.is_defined() && !is_replaceable
     }
 }
 
@@ -142,6 +147,8 @@ pub struct Function {
     pub cold: bool,
     /// Whether to assume nothing from its name, even if that is `malloc`.
     pub no_builtin: bool,
+    /// Whether another file's function of this name may take its place when the program is loaded.
+    pub interposable: bool,
     /// The least alignment of its address.
     pub align: Align,
     /// If it runs before `main`, its priority: lower is earlier, and 65535 is the default.
@@ -159,6 +166,7 @@ impl Default for Function {
             no_return: false,
             cold: false,
             no_builtin: false,
+            interposable: false,
             align: Align::BYTE,
             constructor: None,
             destructor: None,

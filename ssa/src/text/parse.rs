@@ -116,6 +116,7 @@ fn read_function_attribute(cursor: &mut Cursor, function: &mut Function) -> Pars
     } else {
         return Ok(set(cursor, "no_return", &mut function.no_return)
             || set(cursor, "cold", &mut function.cold)
+            || set(cursor, "interposable", &mut function.interposable)
             || set(cursor, "no_builtin", &mut function.no_builtin));
     }
     Ok(true)

@@ -128,6 +128,7 @@ fn print_function_attributes(f: &mut Formatter<'_>, function: &Function) -> fmt:
     print_if(f, function.no_return, "no_return")?;
     print_if(f, function.cold, "cold")?;
     print_if(f, function.no_builtin, "no_builtin")?;
+    print_if(f, function.interposable, "interposable")?;
     print_if(f, function.align != Align::BYTE, function.align)?;
     if let Some(priority) = function.constructor {
         write!(f, " constructor {priority}")?;

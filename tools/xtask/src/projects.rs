@@ -67,11 +67,16 @@ pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
         return Err(io::Error::other(format!("there is no project named `{name}`")));
     }
     let (glasscc, mut passed, mut failed) = (setup.glasscc_path()?, 0, 0);
-    let is_chosen = |it: &&Project| options.projects.is_empty() || options.projects.contains(&it.name.into());
+    let is_chosen =
+        |it: &&Project| options.projects.is_empty() || options.projects.contains(&it.name.into());
     for project in PROJECTS.iter().filter(is_chosen) {
         let result = project.compare(&glasscc, setup);
         *(if result.is_ok() { &mut passed } else { &mut failed }) += 1;
-        println!("{:<13} {}", project.name, result.unwrap_or_else(|error| format!("FAILED: {error}")));
+        println!(
+            "{:<13} {}",
+            project.name,
+            result.unwrap_or_else(|error| format!("FAILED: {error}"))
+        );
     }
     crate::conclude(passed, failed, 0)
 }
@@ -83,8 +88,10 @@ impl Project {
         let entry = cache.entry(&format!("project-{}", self.name), key, |entry| {
             fs::write(entry.join("passed"), self.tests_passed(&source, "cc".as_ref())?)
         })?;
-        let (theirs, ours) = (fs::read_to_string(entry.join("passed"))?, self.tests_passed(&source, glasscc)?);
-        let (theirs, ours): (BTreeSet<&str>, BTreeSet<&str>) = (theirs.lines().collect(), ours.lines().collect());
+        let (theirs, ours) =
+            (fs::read_to_string(entry.join("passed"))?, self.tests_passed(&source, glasscc)?);
+        let (theirs, ours): (BTreeSet<&str>, BTreeSet<&str>) =
+            (theirs.lines().collect(), ours.lines().collect());
         let lost: Vec<&str> = theirs.difference(&ours).copied().collect();
         match (theirs.len(), &lost[..]) {
             (0, _) => Err(io::Error::other("no test passes with cc")),
@@ -102,11 +109,17 @@ impl Project {
         let scratch = TempDir::new()?;
         Job::new("cp").arg("-a").arg(source.join(".")).arg(scratch.path()).succeed()?;
         let shell = |script: &str| {
-            let job = Job::new("env").arg(format!("CC={}", compiler.display())).args(["sh", "-c", script]);
+            let job = Job::new("env")
+                .arg(format!("CC={}", compiler.display()))
+                .args(["sh", "-c", script]);
             job.in_folder(scratch.path()).cpu_seconds(PATIENCE)
         };
         // The end of the log is where a build says what went wrong.
-        shell(&format!("({}) >build.log 2>&1 || {{ tail -n 30 build.log >&2; false; }}", self.build)).succeed()?;
+        shell(&format!(
+            "({}) >build.log 2>&1 || {{ tail -n 30 build.log >&2; false; }}",
+            self.build
+        ))
+        .succeed()?;
         Ok(shell(self.passing_tests).run()?.stdout)
     }
 }

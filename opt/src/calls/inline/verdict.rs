@@ -75,7 +75,7 @@ impl Verdict {
             Verdict::OnlyCall => "this is its only call",
             Verdict::Affordable(_) => "it is small enough",
             Verdict::Forbidden => "it is marked `noinline`",
-            Verdict::Replaceable => "it is weak, so another definition may take its place",
+            Verdict::Replaceable => "another file's definition may take its place",
             Verdict::Recursive => "it is recursive",
             Verdict::Mismatched => "the call does not match its definition",
             Verdict::Obstructed(obstacle) => obstacle.reason,
