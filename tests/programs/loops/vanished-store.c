@@ -18,6 +18,10 @@
 //@ has: lock
 //@ look: -O2 --explain=licm --func=forever
 //@ has: `counter` is never stored
+//@ look: -O2 --explain --func=until_zero
+//@ has: `counter` is 0 when the loop ends
+//@ look: -O2 --explain --func=forever
+//@ lacks: vectorized
 //@ look: -O2 --emit=ssa --func=until_zero
 //@ lacks: phi
 //@ look: -O2 --emit=ssa --func=down_to_zero

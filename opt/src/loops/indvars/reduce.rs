@@ -111,8 +111,10 @@ pub fn reduce_all(
         let found = counters.iter().find_map(|it| Some((it, relation(&evolution, &it.evolution)?)));
         let can_add = deserves_counter && func.phis(shape.header).count() < most_phis;
         let (span, can_reuse) = (func.span(value), found.is_some() && !has_call);
+        let notable = !matches!(found, Some((_, Relation::Near { .. })));
+        let explain = |func: &Func| Remark { notable, ..explain(func, value) };
         if !(can_reuse || can_add)
-            || !func.begin_rewrite("values reduced in strength", span, |func| explain(func, value))
+            || !func.begin_rewrite("values reduced in strength", span, explain)
         {
             continue;
         }

@@ -13,6 +13,7 @@
 //! Nothing else in the loop may touch the location. Nor may we store where the program would not
 //! have, for the memory may be read-only or another thread's.
 
+use glass_source::Symbol;
 use glass_ssa::{Access, Edge, Func, Globals, Op, Position, Remark, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -59,7 +60,9 @@ pub fn run(func: &mut Func, globals: &Globals, aliases: &Aliases, loops: &[Shape
                 Ok(accesses) => {
                     let explain = |func: &Func| explain(func, shape, &candidate);
                     if func.begin_rewrite("locations promoted", span, explain) {
-                        copies.push(promote(func, shape, &candidate, &accesses));
+                        let copy = promote(func, shape, &candidate, &accesses);
+                        func.set_value_name(copy, candidate.variable(func, globals));
+                        copies.push(copy);
                         done.extend(accesses);
                     }
                 }
@@ -127,6 +130,12 @@ fn accesses(
 }
 
 impl Candidate {
+    /// The name of the variable, if the location is all of one.
+    fn variable(&self, func: &Func, globals: &Globals) -> Option<Symbol> {
+        let name = func.as_global(self.location.address.base)?;
+        (globals.get(&name)?.variable()?.layout.size == self.ty.bytes()).then_some(name)
+    }
+
     fn is_accessed_by(&self, func: &Func, aliases: &Aliases, value: Value) -> bool {
         let ty = match func.op(value) {
             Op::Load(access) if access.is_plain() => func.ty(value),

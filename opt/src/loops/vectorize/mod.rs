@@ -56,9 +56,8 @@ pub fn run(func: &mut Func, context: &Context) {
                     emit::vectorize(func, shape, &plan, &distances);
                 }
             }
-            Err(obstacle) => {
-                func.decline("loops not vectorized", shape.span, |func| obstacle.explain(func))
-            }
+            Err(obstacle) => func
+                .decline("loops not vectorized", shape.span, |func| obstacle.explain(func, shape)),
         }
     }
 }

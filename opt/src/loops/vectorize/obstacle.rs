@@ -2,6 +2,7 @@
 
 use glass_ssa::{Func, Op, Remark, Value};
 
+use crate::loops::shape::Shape;
 use crate::memory::describe_culprit;
 use crate::scalar::wording::expression;
 
@@ -28,7 +29,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    pub fn explain(&self, func: &Func) -> Remark {
+    pub fn explain(&self, func: &Func, shape: &Shape) -> Remark {
         use Obstacle::*;
         let (name, text) = (|value| func.describe(value), |value| expression(func, value));
         let (reason, culprit) = match *self {
@@ -65,10 +66,16 @@ impl Obstacle {
             TooManyChecks => ("too many of its arrays may overlap".into(), None),
         };
         let remark = Remark::new(format!("this loop is not vectorized, because {reason}"));
-        // No one expects it of a loop that calls or branches, so that is said only when asked for.
-        let remark = Remark { notable: !matches!(self, Effect(_) | NothingToDo), ..remark };
+        // No one expects it of a loop that calls, or that walks no array.
+        let notable = !matches!(self, Effect(_) | NothingToDo) && walks_an_array(func, shape);
+        let remark = Remark { notable, ..remark };
         culprit.into_iter().fold(remark, |remark, it| remark.because(func.span(it), "here"))
     }
+}
+
+fn walks_an_array(func: &Func, shape: &Shape) -> bool {
+    let mut accesses = shape.instructions(func).filter(|&it| func.op(it).access().is_some());
+    accesses.any(|access| shape.defines(func, func.arg(access, 0)))
 }
 
 fn is_float_arithmetic(func: &Func, phi: Value) -> bool {
