@@ -90,6 +90,7 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("cse", Some(O2)),
     ("simplify-cfg", Some(O1)),
     ("sink", Some(O2)),
+    ("step-in-place", Some(O1)),
     ("dce", Some(O1)),
     ("step-late", Some(O1)),
     ("tail-call", Some(O2)),

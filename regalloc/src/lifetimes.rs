@@ -131,13 +131,13 @@ impl<'f> Lifetimes<'f> {
                 Need::WriteFixed(reg) => {
                     define_at(self, step.end());
                     let start = if operand.role == Role::Def { step.def() } else { step.start() };
-                    self.reservations.push((Interval::new(start, step.end()), RegSet::of(&[reg])));
+                    self.reservations.push((Interval::new(start, step.end()), reg.into()));
                 }
                 Need::Read | Need::ReadAnywhere => alive.keep_until(vreg, step.clobber()),
                 Need::MoveToResult(_) => self.note_move(vreg, step.start(), alive),
                 Need::MoveTo(reg) => {
                     self.note_move(vreg, step.start(), alive);
-                    self.reservations.push((Interval::at(step.start()), RegSet::of(&[reg])));
+                    self.reservations.push((Interval::at(step.start()), reg.into()));
                 }
             }
         }

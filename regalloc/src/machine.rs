@@ -90,6 +90,12 @@ impl RegSet {
     }
 }
 
+impl From<Reg> for RegSet {
+    fn from(reg: Reg) -> RegSet {
+        RegSet(1 << reg.0)
+    }
+}
+
 impl FromIterator<Reg> for RegSet {
     fn from_iter<I: IntoIterator<Item = Reg>>(regs: I) -> RegSet {
         RegSet(regs.into_iter().fold(0, |bits, reg| bits | 1 << reg.0))

@@ -91,6 +91,7 @@ impl Region {
             copies.blocks.insert(block.original, copy);
             for it in &block.instructions {
                 let value = func.insert(Position::End(copy), it.op, it.ty, &[], it.span);
+                func.note_copy(it.span);
                 func.set_flags(value, it.flags);
                 func.set_value_name(value, it.name);
                 copies.values.insert(it.original, value);

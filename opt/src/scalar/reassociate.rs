@@ -12,7 +12,7 @@
 //! rebuild it if that is cheaper. The new order may overflow where the old did not, so it promises
 //! nothing about overflow.
 
-use glass_ssa::{BinaryOp, Conversion, Flags, Func, Loops, Op, Remark, Value};
+use glass_ssa::{BinaryOp, Conversion, Flags, Func, Loops, Op, Position, Remark, Value};
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
@@ -170,7 +170,9 @@ impl Tree {
     /// The constants end up side by side, where `fold` will combine them.
     fn rebuild(&self, func: &mut Func) {
         let zero = func.int(func.ty(self.root), 0);
-        let mut builder = func.build_before(self.root);
+        // Only the last link computes what the source's text says.
+        let span = func.span(self.root);
+        let mut builder = func.build(Position::Before(self.root), span.before());
         let mut result = None;
         for term in &self.terms {
             result = Some(match result {
@@ -180,6 +182,9 @@ impl Tree {
                 Some(so_far) => builder.binary(self.op, so_far, term.value),
                 None => term.value,
             });
+        }
+        if let Some(last) = result.filter(|&last| func.span(last) == span.before()) {
+            func.set_span(last, span);
         }
         let operands = [0, 1].map(|index| func.arg(self.root, index));
         func.replace(self.root, result.unwrap_or(zero));

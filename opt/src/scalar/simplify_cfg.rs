@@ -92,13 +92,12 @@ pub fn decide_branch(func: &mut Func, edge: Edge) -> bool {
     let terminator = func.terminator(edge.from);
     let span = func.span(terminator);
     let allowed = func.begin_rewrite("branches decided", span, |func| {
-        let outcome = match func.op(terminator) {
-            Op::Branch(_) => "this test always comes out the same way",
-            _ => "this always goes to the same place",
-        };
-        let is_written_so = func.quote(span).is_none_or(|text| text.parse::<u64>().is_ok());
-        let remark = Remark::new(format!("{outcome}, so the branch is removed"));
-        Remark { notable: !is_written_so && !span.is_from_macro(), ..remark }
+        // Whoever found a test's answer has said so already.
+        let is_news = !matches!(func.op(terminator), Op::Branch(_))
+            && !span.is_from_macro()
+            && func.copier_of(span).is_none();
+        let remark = Remark::new("this always goes the same way, so the branch is removed");
+        Remark { notable: is_news, ..remark }
     });
     if allowed {
         func.keep_only_edge(edge);

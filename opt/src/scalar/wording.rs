@@ -43,8 +43,16 @@ pub fn number(ty: Type, bits: u128) -> String {
     }
 }
 
-/// Says that an instruction has only one result.
+/// Says that an instruction has only one result. The first test of a rotated loop often has, and so
+/// has each turn of an unrolled one, but that is not true of what the programmer wrote.
 pub fn always(func: &Func, value: Value, bits: u128) -> Remark {
     let message = format!("{} is always {}", expression(func, value), number(func.ty(value), bits));
-    Remark { notable: is_written_out(func, value), ..Remark::new(message) }
+    let remark = match func.copier_of(func.span(value)) {
+        None => Remark::new(message),
+        Some("inline" | "always-inline") => {
+            Remark::new(format!("{message} in a copy that was inlined into `{}`", func.name))
+        }
+        Some(pass) => Remark::routine(format!("{message} in a copy that {pass} made")),
+    };
+    Remark { notable: remark.notable && is_written_out(func, value), ..remark }
 }

@@ -22,9 +22,7 @@ impl Greedy<'_> {
         wishes.sort_unstable();
         for (_, id, reg) in wishes {
             let bundle = &self.bundles[id];
-            if bundle.register.is_none()
-                && !self.registers.free(RegSet::of(&[reg]), bundle).is_empty()
-            {
+            if bundle.register.is_none() && !self.registers.free(reg.into(), bundle).is_empty() {
                 self.assign(id, reg);
             }
         }

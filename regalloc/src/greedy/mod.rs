@@ -46,6 +46,8 @@ use crate::timeline::Cost;
 struct Greedy<'a> {
     lifetimes: &'a Lifetimes<'a>,
     machine: &'a Machine,
+    /// The registers of each class.
+    classes: [RegSet; 2],
     webs: IndexVec<VReg, VReg>,
     bundles: IndexVec<BundleId, Bundle>,
     /// Bundles by weight. The bits of a positive float sort as the float does.
@@ -66,9 +68,10 @@ pub(crate) fn plan(lifetimes: &Lifetimes, machine: &Machine) -> Plan {
     let mut greedy = Greedy {
         lifetimes,
         machine,
+        classes: [&machine.int, &machine.float].map(|class| class.iter().copied().collect()),
         bundles: bundle::bundle_webs(lifetimes, &webs),
         queue: BinaryHeap::new(),
-        registers: Registers::new(lifetimes, machine.all()),
+        registers: Registers::new(lifetimes),
         untouched: machine.callee_saved,
         latest_register: index_vec![None; webs.len()],
         write_frequency: split::write_frequencies(lifetimes, &webs),
@@ -122,7 +125,7 @@ impl Greedy<'_> {
 
     /// The registers of the right class for `bundle`.
     fn candidates(&self, bundle: &Bundle) -> RegSet {
-        self.preference_order(bundle).iter().copied().collect()
+        self.classes[self.lifetimes.function.class(bundle.web) as usize]
     }
 
     fn preference_order(&self, bundle: &Bundle) -> &[Reg] {

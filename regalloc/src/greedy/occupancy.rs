@@ -1,55 +1,63 @@
-//! Which registers are taken at which points: a row of bits for each register.
+//! Which registers are taken at which points.
 //!
-//! One word covers about twenty instructions, so most questions look at one word a register.
+//! Each point has a set, and so does each *group* of points, so that a question about a long
+//! interval looks at single points only near its ends.
 
-use crate::machine::{Reg, RegSet};
+use crate::machine::RegSet;
 use crate::timeline::{Interval, Point};
+
+const GROUP: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Occupancy {
-    /// The words of all registers for the first 64 points, then for the next 64, and so on.
-    words: Vec<u64>,
-    registers: usize,
-}
-
-/// The words that `interval` touches, each with the bits that it covers there.
-fn masks(interval: Interval) -> impl Iterator<Item = (usize, u64)> {
-    let (first, last) = (interval.start.0 as usize, interval.end.0 as usize - 1);
-    (first / 64..last / 64 + 1).map(move |word| {
-        let from_first = if word == first / 64 { u64::MAX << (first % 64) } else { u64::MAX };
-        let up_to_last = if word == last / 64 { u64::MAX >> (63 - last % 64) } else { u64::MAX };
-        (word, from_first & up_to_last)
-    })
+    points: Vec<RegSet>,
+    /// The registers that are taken anywhere in each group.
+    groups: Vec<RegSet>,
 }
 
 impl Occupancy {
-    /// A table in which `registers` are free at every point before `end`.
-    pub fn new(registers: RegSet, end: Point) -> Occupancy {
-        let registers = registers.iter().last().map_or(0, |reg| reg.index() + 1);
-        Occupancy { words: vec![0; (end.0 as usize).div_ceil(64) * registers], registers }
-    }
-
-    pub fn take(&mut self, reg: Reg, interval: Interval) {
-        for (word, mask) in masks(interval) {
-            self.words[word * self.registers + reg.index()] |= mask;
+    /// A table in which every register is free at every point before `end`.
+    pub fn new(end: Point) -> Occupancy {
+        let groups = (end.0 as usize).div_ceil(GROUP);
+        Occupancy {
+            points: vec![RegSet::EMPTY; groups * GROUP],
+            groups: vec![RegSet::EMPTY; groups],
         }
     }
 
-    pub fn release(&mut self, reg: Reg, interval: Interval) {
-        for (word, mask) in masks(interval) {
-            self.words[word * self.registers + reg.index()] &= !mask;
+    pub fn take(&mut self, registers: RegSet, interval: Interval) {
+        let (start, end) = bounds(interval);
+        self.points[start..end].iter_mut().for_each(|taken| *taken |= registers);
+        let touched = &mut self.groups[start / GROUP..end.div_ceil(GROUP)];
+        touched.iter_mut().for_each(|taken| *taken |= registers);
+    }
+
+    pub fn release(&mut self, registers: RegSet, interval: Interval) {
+        let (start, end) = bounds(interval);
+        self.points[start..end].iter_mut().for_each(|taken| *taken = *taken - registers);
+        for group in start / GROUP..end.div_ceil(GROUP) {
+            self.groups[group] = union(&self.points[group * GROUP..][..GROUP]);
         }
     }
 
     /// Those of `candidates` that are free throughout `interval`.
-    pub fn free(&self, mut candidates: RegSet, interval: Interval) -> RegSet {
-        for (word, mask) in masks(interval) {
-            let row = &self.words[word * self.registers..][..self.registers];
-            candidates = candidates.filter(|reg| row[reg.index()] & mask == 0);
-            if candidates.is_empty() {
-                break;
-            }
+    pub fn free(&self, candidates: RegSet, interval: Interval) -> RegSet {
+        let (start, end) = bounds(interval);
+        let (first_whole, last_whole) = (start.div_ceil(GROUP), end / GROUP);
+        if first_whole >= last_whole {
+            return candidates - union(&self.points[start..end]);
         }
         candidates
+            - union(&self.points[start..first_whole * GROUP])
+            - union(&self.groups[first_whole..last_whole])
+            - union(&self.points[last_whole * GROUP..end])
     }
+}
+
+fn bounds(interval: Interval) -> (usize, usize) {
+    (interval.start.0 as usize, interval.end.0 as usize)
+}
+
+fn union(sets: &[RegSet]) -> RegSet {
+    sets.iter().fold(RegSet::EMPTY, |all, &set| all | set)
 }

@@ -19,17 +19,17 @@ pub(super) struct Registers {
 }
 
 impl Registers {
-    pub fn new(lifetimes: &Lifetimes, all: RegSet) -> Registers {
-        let mut reserved = Occupancy::new(all, lifetimes.timeline.end());
+    pub fn new(lifetimes: &Lifetimes) -> Registers {
+        let mut reserved = Occupancy::new(lifetimes.timeline.end());
         for &(interval, registers) in &lifetimes.reservations {
-            (registers & all).iter().for_each(|reg| reserved.take(reg, interval));
+            reserved.take(registers, interval);
         }
         Registers { taken: reserved.clone(), reserved, holders: vec![BTreeMap::new(); Reg::LIMIT] }
     }
 
     pub fn assign(&mut self, id: BundleId, bundle: &mut Bundle, reg: Reg) {
         for interval in bundle.intervals() {
-            self.taken.take(reg, interval);
+            self.taken.take(reg.into(), interval);
             self.holders[reg.index()].insert(interval.end, (interval.start, id));
         }
         bundle.register = Some(reg);
@@ -38,7 +38,7 @@ impl Registers {
     pub fn unassign(&mut self, bundle: &mut Bundle) {
         let reg = bundle.register.take().expect("only a bundle with a register can lose it");
         for interval in bundle.intervals() {
-            self.taken.release(reg, interval);
+            self.taken.release(reg.into(), interval);
             self.holders[reg.index()].remove(&interval.end);
         }
         welcomes(bundle).for_each(|(reg, interval)| self.taken.take(reg, interval));
@@ -65,7 +65,7 @@ impl Registers {
     /// The bundles that hold `reg` at some point of `bundle`. One may be listed several times.
     pub fn rivals(&self, reg: Reg, bundle: &Bundle) -> impl Iterator<Item = BundleId> {
         let contested =
-            move |&interval: &Interval| self.taken.free(RegSet::of(&[reg]), interval).is_empty();
+            move |&interval: &Interval| self.taken.free(reg.into(), interval).is_empty();
         bundle.intervals().filter(contested).flat_map(move |interval| {
             let ending_later = self.holders[reg.index()].range(interval.start.next()..);
             ending_later.map_while(move |(_, &(start, id))| (start < interval.end).then_some(id))
@@ -83,9 +83,9 @@ fn free_throughout(occupancy: &Occupancy, mut candidates: RegSet, bundle: &Bundl
     candidates
 }
 
-fn welcomes(bundle: &Bundle) -> impl Iterator<Item = (Reg, Interval)> {
+fn welcomes(bundle: &Bundle) -> impl Iterator<Item = (RegSet, Interval)> {
     bundle.sites.iter().filter_map(|site| match site.access {
-        Access::Welcome(reg) => Some((reg, Interval::at(site.point))),
+        Access::Welcome(reg) => Some((reg.into(), Interval::at(site.point))),
         _ => None,
     })
 }

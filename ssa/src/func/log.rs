@@ -16,6 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use glass_source::{SourceMap, Span};
+use rustc_hash::FxHashMap;
 
 use super::Func;
 use crate::{Block, Op, Value};
@@ -173,6 +174,8 @@ pub(super) struct Log {
     /// The entry of the rewrite that is under way.
     open: Option<usize>,
     edits: Vec<(Value, Change)>,
+    /// The source text that has been copied, and the pass that last did so.
+    copied: FxHashMap<Span, &'static str>,
 }
 
 /// For passes.
@@ -225,6 +228,17 @@ impl Func {
         self.recording().is_some_and(|recording| recording.detail >= Detail::Remarks)
     }
 
+    /// The pass that last copied the code of a span. What holds of one copy may not of the source.
+    pub fn copier_of(&self, span: Span) -> Option<&'static str> {
+        self.log.as_ref()?.copied.get(&span).copied()
+    }
+
+    pub(crate) fn note_copy(&mut self, span: Span) {
+        if let Some(log) = &mut self.log {
+            log.copied.insert(span, log.pass);
+        }
+    }
+
     /// A value in the program's own words and in backquotes: its variable, or else its source text.
     pub fn describe(&self, value: Value) -> String {
         let text = match (self.op(value), self.value_name(value)) {
@@ -254,8 +268,8 @@ impl Func {
 impl Func {
     /// Turns the log on.
     pub fn start_recording(&mut self, recording: Recording) {
-        let log = Log { recording, pass: "", entries: Vec::new(), open: None, edits: Vec::new() };
-        self.log = Some(Box::new(log));
+        let (entries, edits, copied) = Default::default();
+        self.log = Some(Box::new(Log { recording, pass: "", entries, open: None, edits, copied }));
     }
 
     /// What is being recorded.

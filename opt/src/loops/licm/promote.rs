@@ -74,7 +74,7 @@ pub fn run(func: &mut Func, globals: &Globals, aliases: &Aliases, loops: &[Shape
             }
         }
     }
-    mem2reg::promote_slots(func, &copies);
+    mem2reg::promote_slots(func, &copies, "the loop works on a copy of it");
 }
 
 fn candidates(

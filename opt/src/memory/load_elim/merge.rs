@@ -51,7 +51,11 @@ pub fn from_predecessors(
     let plan = find_arrivals(func, pass, load, join)?;
     let allowed = func.begin_rewrite("loads merged", func.span(load.value), |func| {
         let place = func.describe(load.value);
-        Remark::new(format!("{place} is not loaded, because its value is known on every path here"))
+        let is_ahead = plan.arrivals.iter().any(|(_, it)| matches!(it, Arrival::Missing));
+        Remark::new(match is_ahead {
+            true => format!("{place} is loaded only before the loop, because each iteration knows it from the last"),
+            false => format!("{place} is not loaded, because its value is known on every path here"),
+        })
     });
     allowed.then(|| build_phis(func, load, &plan))
 }

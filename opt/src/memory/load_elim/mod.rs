@@ -87,9 +87,7 @@ impl LoadElimination<'_> {
             return false;
         };
         let allowed = func.begin_rewrite("loads reused", func.span(load.value), |func| {
-            let place = func.describe(load.value);
-            Remark::new(format!("{place} is not loaded again, because nothing has changed it"))
-                .because(func.span(earlier), "it was loaded here")
+            explain_reuse(func, load.value, earlier)
         });
         if allowed {
             func.replace(load.value, earlier);
@@ -116,7 +114,13 @@ impl LoadElimination<'_> {
         let (Some(earlier), Some(culprit)) = (earlier, load.clobber.culprit) else { return };
         let written = self.clobbers.aliases.accessed_by(func, culprit);
         let is_meant = written.is_some_and(|written| written.address == load.location.address);
-        if is_meant || !func.dominators().dominates(func.home(earlier), func.home(load.value)) {
+        // Of one load that a loop repeats, `licm` will speak.
+        let is_repeated =
+            !func.span(earlier).is_none() && func.span(earlier) == func.span(load.value);
+        if is_meant
+            || is_repeated
+            || !func.dominators().dominates(func.home(earlier), func.home(load.value))
+        {
             return;
         }
         func.decline("loads repeated", func.span(load.value), |func| {
@@ -131,5 +135,19 @@ impl LoadElimination<'_> {
                 _ => remark,
             }
         });
+    }
+}
+
+/// Two loads that have one place in the source are copies of each other.
+fn explain_reuse(func: &Func, load: Value, earlier: Value) -> Remark {
+    let (place, span) = (func.describe(load), func.span(load));
+    let is_copy = !span.is_none() && func.span(earlier) == span;
+    let message = format!("{place} is not loaded again, because nothing has changed it");
+    match func.copier_of(span) {
+        _ if !is_copy => Remark::new(message).because(func.span(earlier), "it was loaded here"),
+        Some("rotate") => Remark::new(format!(
+            "{place} is loaded once, before the loop, because the loop does not change it"
+        )),
+        _ => Remark::routine(message),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use glass_source::Symbol;
 use glass_ssa::{Access, Builder, Func, Layout, Op, Param, Position, Type, Value};
 
 use super::pieces::{Piece, integers_covering, intersection, overlapping};
@@ -11,7 +10,7 @@ use crate::memory::bytes;
 
 /// Gives each piece a slot, rewrites every use, and deletes what is left of the object.
 pub fn replace_by_pieces(func: &mut Func, object: Value, touches: &[Touch], pieces: &[Piece]) {
-    let slots = pieces.iter().map(|piece| new_slot(func, object, piece, pieces.len())).collect();
+    let slots = pieces.iter().map(|piece| new_slot(func, object, piece)).collect();
     let split = Split { pieces, slots };
     for touch in touches {
         split.rewrite(func, touch);
@@ -27,14 +26,10 @@ pub fn replace_by_pieces(func: &mut Func, object: Value, touches: &[Touch], piec
     }
 }
 
-/// A piece is named after its object and its offset there: `point.4`.
-fn new_slot(func: &mut Func, object: Value, piece: &Piece, count: usize) -> Value {
+/// A piece keeps the name of its object, which is the only one that the program has for it.
+fn new_slot(func: &mut Func, object: Value, piece: &Piece) -> Value {
     let slot = func.build_before(object).slot(piece.ty.layout());
-    let name = func.value_name(object).map(|name| match count {
-        1 => name,
-        _ => Symbol::intern(&format!("{name}.{}", piece.bytes.start)),
-    });
-    func.set_value_name(slot, name);
+    func.set_value_name(slot, func.value_name(object));
     slot
 }
 

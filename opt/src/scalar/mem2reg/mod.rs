@@ -24,11 +24,11 @@ use crate::Context;
 pub fn run(func: &mut Func, _: &Context) {
     let is_slot = |&value: &Value| matches!(func.op(value), Op::Slot(_));
     let slots: Vec<Value> = func.instructions(func.entry()).filter(is_slot).collect();
-    promote_slots(func, &slots);
+    promote_slots(func, &slots, "it is only loaded and stored");
 }
 
 /// The same, for just these slots.
-pub fn promote_slots(func: &mut Func, slots: &[Value]) {
+pub fn promote_slots(func: &mut Func, slots: &[Value], reason: &str) {
     let variables = find_variables(func, slots);
     if variables.is_empty() {
         return;
@@ -38,7 +38,7 @@ pub fn promote_slots(func: &mut Func, slots: &[Value]) {
         let slot = variable.slot;
         let explain = |func: &Func| {
             let name = func.describe(slot);
-            Remark::routine(format!("{name} needs no memory, because its address is never used"))
+            Remark::routine(format!("{name} becomes an SSA value, because {reason}"))
         };
         if func.begin_rewrite("variables promoted", func.span(slot), explain) {
             promote(func, &variable, &dominators, &frontiers);

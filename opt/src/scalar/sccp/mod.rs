@@ -47,7 +47,7 @@ pub fn run(func: &mut Func, _: &Context) {
 fn explain(func: &Func, value: Value, bits: u128) -> Remark {
     let remark = wording::always(func, value, bits);
     match (func.op(value), func.value_name(value)) {
-        (Op::Phi, Some(_)) => {
+        (Op::Phi, Some(_)) if func.copier_of(func.span(value)).is_none() => {
             Remark::new(remark.message + ": no assignment that can run changes it")
         }
         _ => remark,

@@ -127,6 +127,8 @@ const SHIFTS: &[&str] = &[
     "lshr(shl(x, A), A) => and(x, lshr(-1, A))",
     "shl(lshr|ashr(x, A), A) => and(x, shl(-1, A))",
     "and(ashr.once(x, A), B) => and(lshr(x, A), B) if eq(and(B, not(lshr(-1, A))), 0)",
+    // A field that is scaled at once need not be brought all the way down. An address scales by 8.
+    "shl(and.once(lshr.once(x, A), B), C) => and(lshr(x, sub(A, C)), shl(B, C)) if ugt(C, 3), ule(C, A), ult(A, WIDTH)",
     "ashr(x, y) => lshr(x, y) if nonnegative(x)",
 ];
 
@@ -146,6 +148,7 @@ const CONVERSIONS: &[&str] = &[
     "bitcast(bitcast(x)) => bitcast(x)",
     // This brings the constant of `a[i + 1]` out to where the address can absorb it.
     "sext(add.nsw.once(x, A)) => add.nsw(sext(x), sext(A))",
+    "sext(x) => zext(x) if nonnegative(x)",
     // A language may widen its small integers before it computes, only to narrow the result.
     "trunc(add|mul|and|or|xor.once(zext.once(x), y)) => add|mul|and|or|xor(x, trunc(y)) if has_result_type(x), number(x)",
     "trunc(add|mul|and|or|xor.once(sext.once(x), y)) => add|mul|and|or|xor(x, trunc(y)) if has_result_type(x), number(x)",
