@@ -12,7 +12,8 @@
 //! A value is never divided between registers and the stack. Calls, function entries, returns and
 //! `va_arg` all ask [`classify`], so they cannot disagree. Section 3.2.3 of the ABI has the rules.
 
-use glass_ssa::{Field, Layout, Param, Shape, Signature, Type};
+use glass_ssa::{Field, Intern, Layout, Param, Part, Shape, Signature, Type};
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::lir::{Class, R8, R9, R10, RAX, RCX, RDI, RDX, RSI, Register, Size, xmm};
@@ -63,27 +64,20 @@ enum Eightbyte {
 /// Classifies an aggregate.
 pub(crate) fn classify(shape: &Shape) -> Passing {
     match shape.fields.first() {
-        Some(field) if shape.complex && field.ty == Type::F80 => Passing::X87(2),
+        Some(field) if shape.complex && field.part == Part::Scalar(Type::F80) => Passing::X87(2),
         _ => classify_fields(&shape.fields, shape.layout.size),
     }
 }
 
 /// A scalar is classified as a structure with one member would be.
 pub(crate) fn classify_scalar(ty: Type) -> Passing {
-    classify_fields(&[Field { offset: 0, ty }], ty.layout().size)
+    classify_fields(&[Field { offset: 0, part: Part::Scalar(ty) }], ty.layout().size)
 }
 
 // ANCHOR: classify
 fn classify_fields(fields: &[Field], size: u64) -> Passing {
     use Eightbyte::*;
-    if size > 16 || fields.iter().any(|field| field.offset % field.ty.layout().size != 0) {
-        return Passing::Memory;
-    }
-    let mut classes = [Padding; 2];
-    for field in fields {
-        let covered = classes[field.offset as usize / 8..].iter_mut();
-        covered.zip(eightbytes(field.ty)).for_each(|(class, &own)| *class = merge(*class, own));
-    }
+    let classes = if size > 16 { [Memory; 2] } else { merge_fields(fields, 0, &mut Known::default()) };
     let piece = |(offset, eightbyte): (i32, Eightbyte)| {
         let class = if eightbyte == Integer { Class::Int } else { Class::Float };
         (eightbyte != Padding).then(|| Piece {
@@ -94,11 +88,26 @@ fn classify_fields(fields: &[Field], size: u64) -> Passing {
     };
     match classes {
         [X87, X87Upper] => Passing::X87(1),
-        [Memory | X87, _] | [_, Memory | X87Upper] => Passing::Memory,
+        [Memory, _] => Passing::Memory,
         [Sse, SseUpper] => {
             Passing::Registers(smallvec![Piece { offset: 0, bytes: 16, class: Class::Float }])
         }
         _ => Passing::Registers([0, 8].into_iter().zip(classes).filter_map(piece).collect()),
+    }
+}
+
+/// The classes that some fields give to the two eightbytes, if their offsets count from `start`.
+fn merge_fields(fields: &[Field], start: u64, known: &mut Known) -> [Eightbyte; 2] {
+    use Eightbyte::*;
+    let mut classes = [Padding; 2];
+    for field in fields {
+        let own = field_classes(field.part, start + field.offset, known);
+        classes = [0, 1].map(|index| merge(classes[index], own[index]));
+    }
+    match classes {
+        [X87, X87Upper] => classes,
+        [Memory | X87, _] | [_, Memory | X87Upper] => [Memory; 2],
+        _ => classes,
     }
 }
 
@@ -116,14 +125,26 @@ fn merge(a: Eightbyte, b: Eightbyte) -> Eightbyte {
 }
 // ANCHOR_END: classify
 
-fn eightbytes(ty: Type) -> &'static [Eightbyte] {
+/// The classes of the inner aggregates seen so far. Unions can reach one by very many paths.
+type Known = FxHashMap<(Intern<Shape>, u64), [Eightbyte; 2]>;
+
+fn field_classes(part: Part, offset: u64, known: &mut Known) -> [Eightbyte; 2] {
     use Eightbyte::*;
-    match ty {
-        Type::I128 => &[Integer, Integer],
-        Type::F32 | Type::F64 => &[Sse],
-        Type::F80 => &[X87, X87Upper],
-        _ if ty.is_vector() => &[Sse, SseUpper],
-        _ => &[Integer],
+    let alone = |class| if offset < 8 { [class, Padding] } else { [Padding, class] };
+    match part {
+        Part::Scalar(ty) if !offset.is_multiple_of(ty.layout().size) => [Memory; 2],
+        Part::Scalar(Type::I128) => [Integer; 2],
+        Part::Scalar(Type::F80) => [X87, X87Upper],
+        Part::Scalar(ty) if ty.is_vector() => [Sse, SseUpper],
+        Part::Scalar(ty) => alone(if ty.is_float() { Sse } else { Integer }),
+        Part::Nested(shape, count) => {
+            let seen = known.get(&(shape, offset)).copied();
+            let first = seen.unwrap_or_else(|| merge_fields(&shape.fields, offset, known));
+            known.insert((shape, offset), first);
+            // As gcc has it, the first element of an array speaks for the others.
+            let spills_over = offset + shape.layout.size <= 8 && offset + shape.layout.size * count > 8;
+            if spills_over { [first[0]; 2] } else { first }
+        }
     }
 }
 

@@ -4,9 +4,9 @@
 //! call as an address. The call then describes the scalars inside, from which the back end works
 //! out whether the bytes travel in registers.
 
-use glass_ssa::{Extension, Field, Intern, Layout, Param, Shape, Signature, Type};
-use glass_typeck::types::{FloatFormat, FloatKind, Member, Type as CType, TypeKind, Types};
-use rustc_hash::FxHashSet;
+use glass_ssa::{Extension, Field, Intern, Layout, Param, Part, Shape, Signature, Type};
+use glass_typeck::types::{BitField, FloatFormat, FloatKind, Member, RecordKind, Type as CType, TypeKind, Types};
+use rustc_hash::FxHashMap;
 
 /// The type of the one value that can hold a `ty`, if there is such a type.
 pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {
@@ -86,49 +86,70 @@ fn param(types: &Types, ty: CType) -> Param {
 
 /// What a calling convention needs to know of a struct, a union or a complex number.
 pub fn shape(types: &Types, ty: CType) -> Intern<Shape> {
-    let layout = layout(types, ty);
-    let mut scalars = Scalars { types, fields: Vec::new(), listed: FxHashSet::default() };
-    if layout.size <= Shape::MAX_DESCRIBED {
-        scalars.list(ty, 0);
-    }
-    Intern::new(Shape { layout, fields: scalars.fields, complex: types.is_complex(ty) })
+    Shapes { types, known: FxHashMap::default() }.of(ty)
 }
 
-/// The scalars inside an object.
-struct Scalars<'a> {
+struct Shapes<'a> {
     types: &'a Types,
-    fields: Vec<Field>,
     /// Unions of unions can reach one part by exponentially many paths, and one is enough.
-    listed: FxHashSet<(CType, u64)>,
+    known: FxHashMap<CType, Intern<Shape>>,
 }
 
-impl Scalars<'_> {
-    fn list(&mut self, ty: CType, offset: u64) {
-        let types = self.types;
+impl Shapes<'_> {
+    fn of(&mut self, ty: CType) -> Intern<Shape> {
+        if let Some(&shape) = self.known.get(&ty) {
+            return shape;
+        }
+        let (types, layout, mut fields) = (self.types, layout(self.types, ty), Vec::new());
         match types.kind(ty) {
-            _ if !self.listed.insert((ty, offset)) => {}
-            TypeKind::Array(element, _) => self.repeat(element, ty, offset),
-            TypeKind::Complex(kind) => self.repeat(CType::float(kind), ty, offset),
+            _ if layout.size > Shape::MAX_DESCRIBED => {}
             TypeKind::Record(id) => {
-                for member in types.records[id].members() {
-                    self.member(member, offset + member.offset);
+                let record = &types.records[id];
+                for member in record.members() {
+                    fields.extend(match member.bits {
+                        Some(bits) => bit_field(member, bits, record.kind),
+                        None => self.elements(member.ty, member.offset),
+                    });
                 }
             }
-            _ => self.fields.extend(scalar_type(types, ty).map(|ty| Field { offset, ty })),
+            _ => fields = self.elements(ty, 0),
         }
+        let shape = Intern::new(Shape { layout, fields, complex: types.is_complex(ty) });
+        self.known.insert(ty, shape);
+        shape
     }
 
-    fn repeat(&mut self, part: CType, whole: CType, offset: u64) {
-        let stride = self.types.fixed_size(part).max(1) as usize;
-        for start in (0..self.types.fixed_size(whole)).step_by(stride) {
-            self.list(part, offset + start);
+    /// The fields for a scalar, a record, or an array of either.
+    fn elements(&mut self, whole: CType, offset: u64) -> Vec<Field> {
+        let (types, mut element) = (self.types, whole);
+        let bytes = types.fixed_size(whole);
+        loop {
+            element = match types.kind(element) {
+                TypeKind::Array(inner, _) => inner,
+                TypeKind::Complex(kind) => CType::float(kind),
+                _ => break,
+            };
+        }
+        let stride = types.fixed_size(element).max(1);
+        match scalar_type(types, element) {
+            _ if bytes == 0 => Vec::new(),
+            Some(ty) => (0..bytes / stride).map(|index| scalar(offset + index * stride, ty)).collect(),
+            None => vec![Field { offset, part: Part::Nested(self.of(element), bytes / stride) }],
         }
     }
+}
 
-    fn member(&mut self, member: &Member, offset: u64) {
-        let Some(bits) = member.bits else { return self.list(member.ty, offset) };
-        let (start, end) = (u64::from(bits.shift), u64::from(bits.shift) + u64::from(bits.width));
-        let bytes = start / 8..end.div_ceil(8);
-        self.fields.extend(bytes.map(|byte| Field { offset: offset + byte, ty: Type::I8 }));
+/// A bit-field is an `i8` for each byte that it touches. But like gcc we take it for a whole
+/// integer, which can be misaligned, if it is in a union or exactly fills one.
+fn bit_field(member: &Member, bits: BitField, kind: RecordKind) -> Vec<Field> {
+    let (start, width) = (8 * member.offset + u64::from(bits.shift), u64::from(bits.width));
+    let whole = width.next_power_of_two().max(8);
+    if kind == RecordKind::Union || (width == whole && start % whole == 0 && 8 * member.align >= whole) {
+        return vec![scalar(start / 8, integer_type(whole / 8))];
     }
+    (start / 8..(start + width).div_ceil(8)).map(|byte| scalar(byte, Type::I8)).collect()
+}
+
+fn scalar(offset: u64, ty: Type) -> Field {
+    Field { offset, part: Part::Scalar(ty) }
 }

@@ -38,7 +38,7 @@ impl Printer<'_> {
         for (position, &id) in code.order.iter().enumerate() {
             let block = &code.blocks[id];
             if block.aligned {
-                self.text.put("\t.p2align 4,,10\n");
+                self.text.put("\t.p2align 4,,10\n\t.p2align 3\n");
             }
             if is_named[id] {
                 self.label(id).put(":\n");

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::{Replacement, Rule, Window, as_move, instead, mentions, register};
 use crate::lir::Opcode::*;
-use crate::lir::{Address, Anchor, Condition, Flags, Inst, Operand, RSP, Reg, Size};
+use crate::lir::{Address, Anchor, Condition, Effect, Flags, Inst, Operand, RSP, Reg, Size};
 
 pub(super) const RULES: &[Rule] = &[
     Rule { starts: &[Mov], length: 1, apply: clear, why: "it needs no immediate" },
@@ -25,6 +25,9 @@ pub(super) const RULES: &[Rule] = &[
         apply: compare_once,
         why: "the flags have not changed",
     },
+    Rule { starts: &[Cmp, Test, Ucomi], length: 3, apply: clear_before_setting, why: "`set` then waits for no old value" },
+    Rule { starts: &[], length: 2, apply: exchange_operands, why: "the operands may change places" },
+    Rule { starts: &[Add, Inc, Dec], length: 2, apply: add_and_move, why: "`lea` puts its sum anywhere" },
 ];
 
 /// `mov $0, a` is `xor a, a`, but that changes the flags.
@@ -90,23 +93,59 @@ fn add_in_place(window: &Window) -> Option<Replacement> {
 /// `mov a, b; add c, b` is `lea (a,c), b`.
 fn add_elsewhere(window: &Window) -> Option<Replacement> {
     let (sum, (to, Operand::Reg(from))) = (&window[1], as_move(&window[0])?) else { return None };
-    let start = Address::at(from);
-    let address = match (sum.opcode, &sum.operands[..]) {
+    let address = as_address(sum, from)?;
+    let is_pair = register(&to).is_some() && sum.operands[0] == to && (Size::Long..=window[0].size).contains(&sum.size);
+    (is_pair && !window.live().flags).then(|| instead(sum, Lea, sum.size, &[to, address.into()]))?
+}
+
+/// `add c, a; mov a, b` is `lea (a,c), b`.
+fn add_and_move(window: &Window) -> Option<Replacement> {
+    let (sum, to) = (&window[0], moved_on(window).filter(|_| !window.live().flags)?);
+    instead(sum, Lea, sum.size, &[to, as_address(sum, sum.operands[0].reg()?)?.into()])
+}
+
+/// What an addition would compute if its first operand were `first`.
+fn as_address(sum: &Inst, first: Reg) -> Option<Address> {
+    let start = Address::at(first);
+    Some(match (sum.opcode, &sum.operands[..]) {
         (Inc, _) => start.plus(1),
         (Dec, _) => start.plus(-1),
         (Add, &[_, _, Operand::Imm(number)]) => start.plus(number as i32),
         (Sub, &[_, _, Operand::Imm(number)]) => start.plus((number as i32).checked_neg()?),
-        (Add, &[_, _, other]) if other == to => start.indexed(from, 1),
-        (Shl, [_, _, Operand::Imm(1)]) => start.indexed(from, 1),
-        (Add, &[_, _, Operand::Reg(other)]) if other != Reg::Physical(RSP) => {
-            start.indexed(other, 1)
-        }
+        (Add, &[to, _, other]) if other == to => start.indexed(first, 1),
+        (Shl, [_, _, Operand::Imm(1)]) => start.indexed(first, 1),
+        (Add, &[_, _, Operand::Reg(other)]) if other != Reg::Physical(RSP) => start.indexed(other, 1),
         _ => return None,
-    };
-    let is_pair = register(&to).is_some()
-        && sum.operands[0] == to
-        && (Size::Long..=window[0].size).contains(&sum.size);
-    (is_pair && !window.live().flags).then(|| instead(sum, Lea, sum.size, &[to, address.into()]))?
+    })
+}
+
+/// The register that the second instruction moves the first one's result to, if nothing else wants it.
+fn moved_on(window: &Window) -> Option<Operand> {
+    let (to, from) = as_move(&window[1])?;
+    let is_private = register(&from).is_some_and(|it| !window.live().has(it)) && register(&to).is_some();
+    (is_private && window[0].operands.first() == Some(&from) && window[0].size >= Size::Long).then_some(to)
+}
+
+/// `xor b, a; mov a, b` is `xor a, b`.
+fn exchange_operands(window: &Window) -> Option<Replacement> {
+    let operation = &window[0];
+    let commutes = operation.opcode == Cmov || operation.properties().effect == Effect::Commutes;
+    let to = commutes.then(|| moved_on(window))?.filter(|&to| operation.operands[2] == to)?;
+    let operands = smallvec![to, to, operation.operands[0]];
+    Some(smallvec![Inst { operands, condition: operation.condition.map(Condition::negated), ..operation.clone() }])
+}
+
+/// `cmp; set a; movzb a, b` is `xor b, b; cmp; set b`. The `set` is then said to read the zeros.
+fn clear_before_setting(window: &Window) -> Option<Replacement> {
+    let (compare, set, widen) = (&window[0], &window[1], &window[2]);
+    if (set.opcode, widen.opcode) != (Set, Movzb) || widen.operands[1] != set.operands[0] {
+        return None;
+    }
+    let (byte, whole) = (register(&set.operands[0])?, register(&widen.operands[0])?);
+    let is_free = !compare.physical_registers().0.contains(whole) && (byte == whole || !window.live().has(byte));
+    let operands = smallvec![whole.into(), Operand::Input(Reg::Physical(whole), whole)];
+    let clear = Inst::new(Zero, Size::Long, &[whole.into()], set.origin);
+    is_free.then(|| smallvec![clear, compare.clone(), Inst { operands, ..set.clone() }])
 }
 
 /// `sub b, a; test a, a; je`. Arithmetic may set overflow and carry, which `test` would clear.

@@ -151,6 +151,7 @@ fn compute_in_place(window: &Window) -> Option<Replacement> {
         first.properties().roles,
         [Role::Write] | [Role::Write, Role::Read | Role::ReadAs(_) | Role::Address, ..]
     );
+    let is_free = is_free && first.opcode != Opcode::Set;
     let is_private =
         register(&to).is_some() && register(&from).is_some_and(|it| !window.live().has(it));
     let mut direct = (is_free && is_private && first.operands[0] == from && !first.is_barrier())

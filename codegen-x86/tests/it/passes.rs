@@ -313,3 +313,36 @@ fn rare_code_goes_last_and_a_loop_is_tested_at_the_bottom() {
          "#]],
     );
 }
+
+#[test]
+fn an_early_return_needs_no_frame() {
+    check_with(&with_passes(&["shrink-wrap", "peephole", "layout"]), "(i32) -> i32", "t = eq i32 a, 0
+         branch t, done, work
+         work:
+         x = call @g(i32 a) -> i32
+         y = call @g(i32 x) -> i32
+         z = add i32 a, y
+         jump done
+         done:
+         r = phi i32 [entry: 7], [work: z]
+         return r", expect![[""]]);
+}
+
+#[test]
+fn a_truth_value_is_written_over_zeros() {
+    check("peephole", "(i32, i32) -> i32", "t = slt i32 a, b
+         r = zext i1 t to i32
+         return r", expect![[""]]);
+}
+
+#[test]
+fn a_branch_that_decides_nothing_leaves_a_dead_comparison() {
+    check_with(&with_passes(&["peephole", "machine-dce"]), "(i32)", "t = slt i32 a, 5
+         branch t, left, right
+         left:
+         jump done
+         right:
+         jump done
+         done:
+         return", expect![[""]]);
+}

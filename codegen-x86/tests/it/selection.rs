@@ -291,3 +291,16 @@ fn a_library_looks_its_symbols_up() {
          "#]],
     );
 }
+
+#[test]
+fn a_stepped_pointer_needs_one_register() {
+    check("(ptr) -> ptr", "jump body
+         body:
+         p = phi ptr [entry: a], [body: q]
+         q = ptradd p, 1
+         x = load i8 p
+         t = ne i8 x, 0
+         branch t, body, done
+         done:
+         return q", expect![[""]]);
+}

@@ -1,6 +1,7 @@
 //! The command line, used as people and build systems use it.
 
 mod building;
+mod convention;
 mod debugging;
 mod files;
 mod looking;

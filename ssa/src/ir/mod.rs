@@ -19,7 +19,7 @@ pub use module::{
 };
 pub use op::{Bits, Case, Flags, Likelihood, Op};
 pub use operators::{AtomicOp, BinaryOp, Comparison, Conversion, UnaryOp};
-pub use signature::{Extension, Field, Param, Shape, Signature};
+pub use signature::{Extension, Field, Param, Part, Shape, Signature};
 pub use types::{Align, Layout, Type};
 pub(crate) use typing::Subject;
 

@@ -74,8 +74,8 @@ keywords! {
 pub struct Shape {
     /// Of the whole.
     pub layout: Layout,
-    /// The scalars inside, nested ones included; a union's overlap. A bit-field is an `i8` for
-    /// each byte that it touches. Empty when the size is above [`Shape::MAX_DESCRIBED`].
+    /// What is inside, in the order of declaration; a union's overlap. Empty when the size is above
+    /// [`Shape::MAX_DESCRIBED`].
     pub fields: Vec<Field>,
     /// Whether this is a complex number, which a convention may treat apart from a structure.
     pub complex: bool,
@@ -86,11 +86,20 @@ impl Shape {
     pub const MAX_DESCRIBED: u64 = 32;
 }
 
-/// A scalar inside an aggregate.
+/// Something inside an aggregate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
     /// In bytes from the start of the aggregate.
     pub offset: u64,
     /// What is there.
-    pub ty: Type,
+    pub part: Part,
+}
+
+/// What a field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// A scalar. The integer that stands for a bit-field may reach past the aggregate's end.
+    Scalar(Type),
+    /// So many aggregates, side by side.
+    Nested(Intern<Shape>, u64),
 }

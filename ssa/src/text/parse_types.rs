@@ -4,7 +4,7 @@ use internment::Intern;
 
 use super::cursor::{Cursor, Parsed};
 use crate::{
-    Access, AliasClass, Align, Extension, Field, Layout, Ordering, Param, Shape, Signature, Type,
+    Access, AliasClass, Align, Extension, Field, Layout, Ordering, Param, Part, Shape, Signature, Type,
 };
 
 /// No object is larger, so sums of a few sizes and offsets cannot overflow.
@@ -35,7 +35,7 @@ impl Cursor<'_> {
         Ok(Layout { size: self.byte_count()?, align: self.align()? })
     }
 
-    /// `shape = "{" layout ["complex"] {"," NUMBER ":" type} "}"`
+    /// `shape = "{" layout ["complex"] {"," NUMBER ":" (type | shape ["times" NUMBER])} "}"`
     pub(super) fn shape(&mut self) -> Parsed<Intern<Shape>> {
         self.expect("{")?;
         let (layout, complex) = (self.layout()?, self.eat("complex"));
@@ -43,7 +43,11 @@ impl Cursor<'_> {
         while self.eat(",") {
             let offset = self.byte_count()?;
             self.expect(":")?;
-            fields.push(Field { offset, ty: self.ty()? });
+            let part = match self.peek() {
+                "{" => Part::Nested(self.shape()?, if self.eat("times") { self.byte_count()? } else { 1 }),
+                _ => Part::Scalar(self.ty()?),
+            };
+            fields.push(Field { offset, part });
         }
         self.expect("}")?;
         Ok(Intern::new(Shape { layout, fields, complex }))

@@ -10,7 +10,7 @@ use super::print::print_if;
 use super::spelling::{constant, list, name, quoted};
 use crate::ir::Subject;
 use crate::{
-    Access, AliasClass, Align, AsmOperand, Block, Case, Field, Flags, Func, InlineAsm, Layout,
+    Access, AliasClass, Align, AsmOperand, Block, Case, Field, Flags, Func, InlineAsm, Layout, Part,
     Likelihood, Op, Param, Shape, Signature, Type, Value,
 };
 
@@ -206,7 +206,13 @@ impl Display for Shape {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{{{}", self.layout)?;
         print_if(f, self.complex, "complex")?;
-        self.fields.iter().try_for_each(|Field { offset, ty }| write!(f, ", {offset}: {ty}"))?;
+        for Field { offset, part } in &self.fields {
+            match part {
+                Part::Scalar(ty) => write!(f, ", {offset}: {ty}")?,
+                Part::Nested(shape, 1) => write!(f, ", {offset}: {shape}")?,
+                Part::Nested(shape, count) => write!(f, ", {offset}: {shape} times {count}")?,
+            }
+        }
         f.write_str("}")
     }
 }

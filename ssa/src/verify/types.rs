@@ -1,8 +1,10 @@
 //! Checking the types of an instruction's operands and result.
 
+use rustc_hash::FxHashSet;
+
 use super::{Check, require};
 use crate::{
-    AsmOperand, BinaryOp, Case, Comparison, Conversion, Func, InlineAsm, Op, Param, Shape,
+    AsmOperand, BinaryOp, Case, Comparison, Conversion, Func, InlineAsm, Op, Param, Part, Shape,
     Signature, Type, UnaryOp, Value,
 };
 
@@ -139,10 +141,20 @@ pub(super) fn check_signature(signature: &Signature) -> Check {
     Ok(())
 }
 
-fn check_shape(shape: &Shape) -> Check {
-    for field in &shape.fields {
-        let fits = is_data(field.ty) && field.offset + field.ty.bytes() <= shape.layout.size;
-        require!(fits, "the field at offset {} does not fit its aggregate", field.offset);
+fn check_shape(whole: &Shape) -> Check {
+    let (mut waiting, mut seen) = (vec![whole], FxHashSet::default());
+    while let Some(shape) = waiting.pop() {
+        for field in &shape.fields {
+            let bytes = match field.part {
+                Part::Scalar(ty) => is_data(ty).then(|| if ty.is_int() { 1 } else { ty.bytes() }),
+                Part::Nested(inner, count) => {
+                    waiting.extend(seen.insert(inner).then(|| inner.as_ref()));
+                    inner.layout.size.checked_mul(count).filter(|&bytes| bytes > 0)
+                }
+            };
+            let fits = bytes.is_some_and(|bytes| bytes.saturating_add(field.offset) <= shape.layout.size);
+            require!(fits, "the field at offset {} does not fit its aggregate", field.offset);
+        }
     }
     Ok(())
 }
