@@ -77,7 +77,8 @@ pub(crate) fn classify_scalar(ty: Type) -> Passing {
 // ANCHOR: classify
 fn classify_fields(fields: &[Field], size: u64) -> Passing {
     use Eightbyte::*;
-    let classes = if size > 16 { [Memory; 2] } else { merge_fields(fields, 0, &mut Known::default()) };
+    let classes =
+        if size > 16 { [Memory; 2] } else { merge_fields(fields, 0, &mut Known::default()) };
     let piece = |(offset, eightbyte): (i32, Eightbyte)| {
         let class = if eightbyte == Integer { Class::Int } else { Class::Float };
         (eightbyte != Padding).then(|| Piece {
@@ -142,7 +143,8 @@ fn field_classes(part: Part, offset: u64, known: &mut Known) -> [Eightbyte; 2] {
             let first = seen.unwrap_or_else(|| merge_fields(&shape.fields, offset, known));
             known.insert((shape, offset), first);
             // As gcc has it, the first element of an array speaks for the others.
-            let spills_over = offset + shape.layout.size <= 8 && offset + shape.layout.size * count > 8;
+            let spills_over =
+                offset + shape.layout.size <= 8 && offset + shape.layout.size * count > 8;
             if spills_over { [first[0]; 2] } else { first }
         }
     }

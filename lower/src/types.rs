@@ -5,7 +5,9 @@
 //! out whether the bytes travel in registers.
 
 use glass_ssa::{Extension, Field, Intern, Layout, Param, Part, Shape, Signature, Type};
-use glass_typeck::types::{BitField, FloatFormat, FloatKind, Member, RecordKind, Type as CType, TypeKind, Types};
+use glass_typeck::types::{
+    BitField, FloatFormat, FloatKind, Member, RecordKind, Type as CType, TypeKind, Types,
+};
 use rustc_hash::FxHashMap;
 
 /// The type of the one value that can hold a `ty`, if there is such a type.
@@ -133,7 +135,9 @@ impl Shapes<'_> {
         let stride = types.fixed_size(element).max(1);
         match scalar_type(types, element) {
             _ if bytes == 0 => Vec::new(),
-            Some(ty) => (0..bytes / stride).map(|index| scalar(offset + index * stride, ty)).collect(),
+            Some(ty) => {
+                (0..bytes / stride).map(|index| scalar(offset + index * stride, ty)).collect()
+            }
             None => vec![Field { offset, part: Part::Nested(self.of(element), bytes / stride) }],
         }
     }
@@ -144,7 +148,9 @@ impl Shapes<'_> {
 fn bit_field(member: &Member, bits: BitField, kind: RecordKind) -> Vec<Field> {
     let (start, width) = (8 * member.offset + u64::from(bits.shift), u64::from(bits.width));
     let whole = width.next_power_of_two().max(8);
-    if kind == RecordKind::Union || (width == whole && start % whole == 0 && 8 * member.align >= whole) {
+    if kind == RecordKind::Union
+        || (width == whole && start % whole == 0 && 8 * member.align >= whole)
+    {
         return vec![scalar(start / 8, integer_type(whole / 8))];
     }
     (start / 8..(start + width).div_ceil(8)).map(|byte| scalar(byte, Type::I8)).collect()

@@ -25,9 +25,24 @@ pub(super) const RULES: &[Rule] = &[
         apply: compare_once,
         why: "the flags have not changed",
     },
-    Rule { starts: &[Cmp, Test, Ucomi], length: 3, apply: clear_before_setting, why: "`set` then waits for no old value" },
-    Rule { starts: &[], length: 2, apply: exchange_operands, why: "the operands may change places" },
-    Rule { starts: &[Add, Inc, Dec], length: 2, apply: add_and_move, why: "`lea` puts its sum anywhere" },
+    Rule {
+        starts: &[Cmp, Test, Ucomi],
+        length: 3,
+        apply: clear_before_setting,
+        why: "`set` then waits for no old value",
+    },
+    Rule {
+        starts: &[],
+        length: 2,
+        apply: exchange_operands,
+        why: "the operands may change places",
+    },
+    Rule {
+        starts: &[Add, Inc, Dec],
+        length: 2,
+        apply: add_and_move,
+        why: "`lea` puts its sum anywhere",
+    },
 ];
 
 /// `mov $0, a` is `xor a, a`, but that changes the flags.
@@ -94,7 +109,9 @@ fn add_in_place(window: &Window) -> Option<Replacement> {
 fn add_elsewhere(window: &Window) -> Option<Replacement> {
     let (sum, (to, Operand::Reg(from))) = (&window[1], as_move(&window[0])?) else { return None };
     let address = as_address(sum, from)?;
-    let is_pair = register(&to).is_some() && sum.operands[0] == to && (Size::Long..=window[0].size).contains(&sum.size);
+    let is_pair = register(&to).is_some()
+        && sum.operands[0] == to
+        && (Size::Long..=window[0].size).contains(&sum.size);
     (is_pair && !window.live().flags).then(|| instead(sum, Lea, sum.size, &[to, address.into()]))?
 }
 
@@ -114,7 +131,9 @@ fn as_address(sum: &Inst, first: Reg) -> Option<Address> {
         (Sub, &[_, _, Operand::Imm(number)]) => start.plus((number as i32).checked_neg()?),
         (Add, &[to, _, other]) if other == to => start.indexed(first, 1),
         (Shl, [_, _, Operand::Imm(1)]) => start.indexed(first, 1),
-        (Add, &[_, _, Operand::Reg(other)]) if other != Reg::Physical(RSP) => start.indexed(other, 1),
+        (Add, &[_, _, Operand::Reg(other)]) if other != Reg::Physical(RSP) => {
+            start.indexed(other, 1)
+        }
         _ => return None,
     })
 }
@@ -122,8 +141,10 @@ fn as_address(sum: &Inst, first: Reg) -> Option<Address> {
 /// The register that the second instruction moves the first one's result to, if nothing else wants it.
 fn moved_on(window: &Window) -> Option<Operand> {
     let (to, from) = as_move(&window[1])?;
-    let is_private = register(&from).is_some_and(|it| !window.live().has(it)) && register(&to).is_some();
-    (is_private && window[0].operands.first() == Some(&from) && window[0].size >= Size::Long).then_some(to)
+    let is_private =
+        register(&from).is_some_and(|it| !window.live().has(it)) && register(&to).is_some();
+    (is_private && window[0].operands.first() == Some(&from) && window[0].size >= Size::Long)
+        .then_some(to)
 }
 
 /// `xor b, a; mov a, b` is `xor a, b`.
@@ -132,7 +153,11 @@ fn exchange_operands(window: &Window) -> Option<Replacement> {
     let commutes = operation.opcode == Cmov || operation.properties().effect == Effect::Commutes;
     let to = commutes.then(|| moved_on(window))?.filter(|&to| operation.operands[2] == to)?;
     let operands = smallvec![to, to, operation.operands[0]];
-    Some(smallvec![Inst { operands, condition: operation.condition.map(Condition::negated), ..operation.clone() }])
+    Some(smallvec![Inst {
+        operands,
+        condition: operation.condition.map(Condition::negated),
+        ..operation.clone()
+    }])
 }
 
 /// `cmp; set a; movzb a, b` is `xor b, b; cmp; set b`. The `set` is then said to read the zeros.
@@ -142,7 +167,8 @@ fn clear_before_setting(window: &Window) -> Option<Replacement> {
         return None;
     }
     let (byte, whole) = (register(&set.operands[0])?, register(&widen.operands[0])?);
-    let is_free = !compare.physical_registers().0.contains(whole) && (byte == whole || !window.live().has(byte));
+    let is_free = !compare.physical_registers().0.contains(whole)
+        && (byte == whole || !window.live().has(byte));
     let operands = smallvec![whole.into(), Operand::Input(Reg::Physical(whole), whole)];
     let clear = Inst::new(Zero, Size::Long, &[whole.into()], set.origin);
     is_free.then(|| smallvec![clear, compare.clone(), Inst { operands, ..set.clone() }])

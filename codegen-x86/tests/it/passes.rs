@@ -130,8 +130,8 @@ fn only_a_computed_value_is_known_to_be_extended() {
          r = mul i64 y, z
          return r",
         expect![[r#"
-             extensions deleted: `%v2 = movl %v1` clears bits that are already zero
-         "#]],
+            extensions deleted: `%v2 = movl %v1` fills in bits that are already zero
+        "#]],
     );
 }
 
@@ -316,7 +316,10 @@ fn rare_code_goes_last_and_a_loop_is_tested_at_the_bottom() {
 
 #[test]
 fn an_early_return_needs_no_frame() {
-    check_with(&with_passes(&["shrink-wrap", "peephole", "layout"]), "(i32) -> i32", "t = eq i32 a, 0
+    check_with(
+        &with_passes(&["shrink-wrap", "peephole", "layout"]),
+        "(i32) -> i32",
+        "t = eq i32 a, 0
          branch t, done, work
          work:
          x = call @g(i32 a) -> i32
@@ -325,24 +328,55 @@ fn an_early_return_needs_no_frame() {
          jump done
          done:
          r = phi i32 [entry: 7], [work: z]
-         return r", expect![[""]]);
+         return r",
+        expect![[r#"
+             testl %edi, %edi
+             jne .L0_5
+             movl $7, %eax
+             ret
+             .L0_5:
+             subq $8, %rsp
+             movl %edi, 4(%rsp)
+             call g@PLT
+             movl %eax, %edi
+             call g@PLT
+             movl 4(%rsp), %edi
+             addl %edi, %eax
+             addq $8, %rsp
+             ret
+         "#]],
+    );
 }
 
 #[test]
 fn a_truth_value_is_written_over_zeros() {
-    check("peephole", "(i32, i32) -> i32", "t = slt i32 a, b
+    check(
+        "peephole",
+        "(i32, i32) -> i32",
+        "t = slt i32 a, b
          r = zext i1 t to i32
-         return r", expect![[""]]);
+         return r",
+        expect![[r#"
+             idioms used: `cmpl %esi, %edi; setl %al; movzbl %al, %eax` becomes `xorl %eax, %eax; cmpl %esi, %edi; setl %al`: `set` then waits for no old value
+         "#]],
+    );
 }
 
 #[test]
 fn a_branch_that_decides_nothing_leaves_a_dead_comparison() {
-    check_with(&with_passes(&["peephole", "machine-dce"]), "(i32)", "t = slt i32 a, 5
+    check_with(
+        &with_passes(&["peephole", "machine-dce"]),
+        "(i32)",
+        "t = slt i32 a, 5
          branch t, left, right
          left:
          jump done
          right:
          jump done
          done:
-         return", expect![[""]]);
+         return",
+        expect![[r#"
+             ret
+         "#]],
+    );
 }

@@ -32,12 +32,11 @@ fn a_load_is_not_moved_past_a_store() {
          r = add i32 a, x
          return r",
         expect![[r#"
-             movl (%rsi), %eax
-             movl $0, (%rdx)
-             addl %eax, %edi
-             movl %edi, %eax
-             ret
-         "#]],
+            movl (%rsi), %eax
+            movl $0, (%rdx)
+            addl %edi, %eax
+            ret
+        "#]],
     );
 }
 
@@ -294,7 +293,9 @@ fn a_library_looks_its_symbols_up() {
 
 #[test]
 fn a_stepped_pointer_needs_one_register() {
-    check("(ptr) -> ptr", "jump body
+    check(
+        "(ptr) -> ptr",
+        "jump body
          body:
          p = phi ptr [entry: a], [body: q]
          q = ptradd p, 1
@@ -302,5 +303,14 @@ fn a_stepped_pointer_needs_one_register() {
          t = ne i8 x, 0
          branch t, body, done
          done:
-         return q", expect![[""]]);
+         return q",
+        expect![[r#"
+             .L0_1:
+             incq %rdi
+             cmpb $0, -1(%rdi)
+             jne .L0_1
+             movq %rdi, %rax
+             ret
+         "#]],
+    );
 }

@@ -21,10 +21,13 @@ const MEMBERS: [&str; 12] = [
 
 #[test]
 fn packed_bit_fields_and_nested_unions_travel_as_cc_has_them() {
-    let mut header = String::from("#define PACKED __attribute__((packed))\nint printf(const char *, ...);\n");
+    let mut header =
+        String::from("#define PACKED __attribute__((packed))\nint printf(const char *, ...);\n");
     let (mut callees, mut calls) = (String::new(), String::new());
     for (n, members) in MEMBERS.iter().enumerate() {
-        header += &format!("struct PACKED s{n} {{ {members} }} extern v{n}; long f{n}(struct s{n}, long);\n");
+        header += &format!(
+            "struct PACKED s{n} {{ {members} }} extern v{n}; long f{n}(struct s{n}, long);\n"
+        );
         callees += &format!("struct s{n} v{n}; long f{n}(struct s{n} a, long b) {{ return b; }}\n");
         calls += &format!("printf(\"%ld \", f{n}(v{n}, {n} + 100));\n");
     }
@@ -32,7 +35,8 @@ fn packed_bit_fields_and_nested_unions_travel_as_cc_has_them() {
     let desk = Desk::with(&[("callee.c", &(header + &callees)), ("caller.c", &caller)]);
     let expected: String = (0..MEMBERS.len()).map(|n| format!("{} ", n + 100)).collect();
     for (ours, theirs) in [("caller", "callee"), ("callee", "caller")] {
-        let line = format!("glasscc -c {ours}.c && cc -w -Wno-psabi {theirs}.c {ours}.o && ./a.out");
+        let line =
+            format!("glasscc -c {ours}.c && cc -w -Wno-psabi {theirs}.c {ours}.o && ./a.out");
         assert_eq!(desk.ok(&line), expected);
     }
 }

@@ -4,7 +4,8 @@ use internment::Intern;
 
 use super::cursor::{Cursor, Parsed};
 use crate::{
-    Access, AliasClass, Align, Extension, Field, Layout, Ordering, Param, Part, Shape, Signature, Type,
+    Access, AliasClass, Align, Extension, Field, Layout, Ordering, Param, Part, Shape, Signature,
+    Type,
 };
 
 /// No object is larger, so sums of a few sizes and offsets cannot overflow.
@@ -44,7 +45,10 @@ impl Cursor<'_> {
             let offset = self.byte_count()?;
             self.expect(":")?;
             let part = match self.peek() {
-                "{" => Part::Nested(self.shape()?, if self.eat("times") { self.byte_count()? } else { 1 }),
+                "{" => Part::Nested(
+                    self.shape()?,
+                    if self.eat("times") { self.byte_count()? } else { 1 },
+                ),
                 _ => Part::Scalar(self.ty()?),
             };
             fields.push(Field { offset, part });

@@ -10,8 +10,8 @@ use super::print::print_if;
 use super::spelling::{constant, list, name, quoted};
 use crate::ir::Subject;
 use crate::{
-    Access, AliasClass, Align, AsmOperand, Block, Case, Field, Flags, Func, InlineAsm, Layout, Part,
-    Likelihood, Op, Param, Shape, Signature, Type, Value,
+    Access, AliasClass, Align, AsmOperand, Block, Case, Field, Flags, Func, InlineAsm, Layout,
+    Likelihood, Op, Param, Part, Shape, Signature, Type, Value,
 };
 
 impl Func {

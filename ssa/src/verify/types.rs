@@ -152,7 +152,8 @@ fn check_shape(whole: &Shape) -> Check {
                     inner.layout.size.checked_mul(count).filter(|&bytes| bytes > 0)
                 }
             };
-            let fits = bytes.is_some_and(|bytes| bytes.saturating_add(field.offset) <= shape.layout.size);
+            let fits =
+                bytes.is_some_and(|bytes| bytes.saturating_add(field.offset) <= shape.layout.size);
             require!(fits, "the field at offset {} does not fit its aggregate", field.offset);
         }
     }
