@@ -1,0 +1,10 @@
+#include <stdio.h>
+
+extern int visits;
+int shown;
+
+void greet(void) {
+    puts("hello");
+    visits++;
+    shown = 1;
+}

@@ -1,0 +1,4 @@
+int reload(int *p, int n) {
+    *p = n;
+    return *p;
+}
