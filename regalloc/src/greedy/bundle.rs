@@ -53,6 +53,11 @@ impl Bundle {
         Bundle { segments, sites, web, stage, leftovers: 0, weight: 0.0, register: None }
     }
 
+    /// The start of a part of this bundle.
+    pub fn empty_part(&self) -> Bundle {
+        Bundle { leftovers: self.leftovers, ..Bundle::new(self.web, self.stage) }
+    }
+
     /// The bundle that serves one site, if that site cannot do without a register.
     pub fn minimal(web: VReg, site: Site) -> Option<Bundle> {
         let segments = smallvec![Segment { interval: site.register_interval()?, vreg: site.vreg }];

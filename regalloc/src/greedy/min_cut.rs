@@ -17,11 +17,17 @@ pub(super) const BLOCKED: Cost = Cost::MIN / 2;
 
 /// How many times each node may be visited, on average, before a rough answer is accepted.
 const PATIENCE: usize = 48;
+/// How many arcs of a node a search tries before the other nodes get their turn. Without this,
+/// every search that came to the head of a `switch` would look at all of its cases.
+const ARCS_PER_VISIT: u32 = 4;
+/// How many nodes a quick search may visit.
+const NEARBY: usize = 64;
 const NO_ARC: u32 = u32::MAX;
 
 /// The shape of a graph. Arcs come in pairs: the reverse of arc `a` is arc `a ^ 1`.
 pub(super) struct Network {
     first_arc: Vec<u32>,
+    degrees: Vec<u32>,
     arcs: Vec<Arc>,
 }
 
@@ -42,13 +48,14 @@ pub(super) struct Cut {
 impl Network {
     /// A network with an arc each way for each of `links`: link `n` has arcs `2n` and `2n + 1`.
     pub fn new(nodes: usize, links: impl ExactSizeIterator<Item = (usize, usize)>) -> Network {
-        let mut first_arc = vec![NO_ARC; nodes];
+        let (mut first_arc, mut degrees) = (vec![NO_ARC; nodes], vec![0; nodes]);
         let mut arcs = Vec::with_capacity(2 * links.len());
         for (from, to) in links.flat_map(|(a, b)| [(a, b), (b, a)]) {
             let next = std::mem::replace(&mut first_arc[from], arcs.len() as u32);
             arcs.push(Arc { to: to as u32, next });
+            degrees[from] += 1;
         }
-        Network { first_arc, arcs }
+        Network { first_arc, degrees, arcs }
     }
 
     /// The most profitable division that has the fewest nodes inside.
@@ -60,15 +67,16 @@ impl Network {
             room: capacities.to_vec(),
             inside: vec![false; gains.len()],
             arrived_by: vec![NO_ARC; gains.len()],
+            next_arc: self.first_arc.clone(),
             reached: Vec::new(),
             visits_left: PATIENCE * gains.len(),
         };
-        for node in 0..gains.len() {
-            while flow.excess[node] > 0 && !flow.inside[node] {
-                if !flow.drain(node) {
-                    flow.reached.iter().for_each(|&reached| flow.inside[reached] = true);
-                }
-            }
+        if !flow.drain_all(NEARBY) {
+            // Where gains are plenty, a loss finds one much sooner than a gain finds a loss.
+            flow.reverse();
+            flow.drain_all(4 * NEARBY);
+            flow.reverse();
+            flow.drain_all(usize::MAX);
         }
         Cut { profit: self.profit(&flow.inside, gains, capacities), inside: flow.inside }
     }
@@ -88,11 +96,6 @@ impl Network {
     fn tail(&self, arc: usize) -> usize {
         self.head(arc ^ 1)
     }
-
-    fn arcs_from(&self, node: usize) -> impl Iterator<Item = usize> {
-        let known = |arc: u32| (arc != NO_ARC).then_some(arc as usize);
-        std::iter::successors(known(self.first_arc[node]), move |&arc| known(self.arcs[arc].next))
-    }
 }
 
 struct Flow<'n> {
@@ -102,35 +105,60 @@ struct Flow<'n> {
     /// How much more each arc can carry.
     room: Vec<Cost>,
     inside: Vec<bool>,
-    /// The nodes that the latest search reached, and for each the arc that it came by.
-    reached: Vec<usize>,
+    /// For each node, the arc to try next. Each search goes on from where the last one stopped.
+    next_arc: Vec<u32>,
+    /// The nodes that the latest search reached, each with how many arcs it had yet to try.
+    reached: Vec<(usize, u32)>,
+    /// The arc by which it came to each.
     arrived_by: Vec<u32>,
     visits_left: usize,
 }
 
 impl Flow<'_> {
+    // ANCHOR: drain_all
+    /// Lets every gain flow, in searches of at most `limit` visits. Says whether that was enough.
+    fn drain_all(&mut self, limit: usize) -> bool {
+        let mut is_exact = true;
+        for node in 0..self.excess.len() {
+            while self.excess[node] > 0 && !self.inside[node] {
+                if !self.drain(node, limit) {
+                    is_exact &= self.reached.len() <= limit;
+                    self.reached.iter().for_each(|&(reached, _)| self.inside[reached] = true);
+                }
+            }
+        }
+        is_exact
+    }
+    // ANCHOR_END: drain_all
+
+    /// Turns gains into losses and every arc around, and forgets what is inside.
+    fn reverse(&mut self) {
+        self.excess.iter_mut().for_each(|excess| *excess = -*excess);
+        self.room.chunks_exact_mut(2).for_each(|pair| pair.swap(0, 1));
+        self.inside.fill(false);
+    }
+
     /// Searches outwards from `source`, and cancels the losses that it meets. Says whether there
     /// were any. Once patience has run out it only goes around them.
-    fn drain(&mut self, source: usize) -> bool {
-        self.reached.drain(..).for_each(|node| self.arrived_by[node] = NO_ARC);
-        self.reached.push(source);
+    fn drain(&mut self, source: usize, limit: usize) -> bool {
+        self.reached.drain(..).for_each(|(node, _)| self.arrived_by[node] = NO_ARC);
+        self.reached.push((source, self.network.degrees[source]));
         let is_patient = self.visits_left > 0;
         let (mut visited, mut has_flowed) = (0, false);
-        while let Some(&node) = self.reached.get(visited) {
+        while let Some(&(node, untried)) = self.reached.get(visited).filter(|_| visited < limit) {
             visited += 1;
             self.visits_left = self.visits_left.saturating_sub(1);
-            for arc in self.network.arcs_from(node) {
+            for _ in 0..untried.min(ARCS_PER_VISIT) {
+                let arc = self.take_arc(node);
                 let next = self.network.head(arc);
                 let is_new =
                     next != source && self.arrived_by[next] == NO_ARC && !self.inside[next];
-                if !is_new
-                    || self.room[arc] == 0
-                    || (!is_patient && self.excess[next] < BLOCKED / 2)
-                {
+                let is_shunned = !is_patient && self.excess[next] < BLOCKED / 2;
+                if !is_new || self.room[arc] == 0 || is_shunned {
                     continue;
                 }
                 self.arrived_by[next] = arc as u32;
-                self.reached.push(next);
+                self.reached.push((next, self.network.degrees[next]));
                 if is_patient && self.excess[next] < 0 {
                     self.push(source, next);
                     has_flowed = true;
@@ -140,8 +168,21 @@ impl Flow<'_> {
                     }
                 }
             }
+            if untried > ARCS_PER_VISIT {
+                self.reached.push((node, untried - ARCS_PER_VISIT));
+            }
         }
         has_flowed
+    }
+
+    /// Goes round and round the arcs out of a node.
+    fn take_arc(&mut self, node: usize) -> usize {
+        let arc = self.next_arc[node] as usize;
+        self.next_arc[node] = match self.network.arcs[arc].next {
+            NO_ARC => self.network.first_arc[node],
+            next => next,
+        };
+        arc
     }
 
     /// Sends as much as possible along the path by which the search came to `sink`.
@@ -167,6 +208,18 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_narrow_link_is_found_however_far_it_is_from_the_gains() {
+        let (length, narrow) = (6 * NEARBY, 5 * NEARBY);
+        let network = Network::new(length + 1, (0..length).map(|node| (node, node + 1)));
+        let mut gains = vec![0; length + 1];
+        (gains[0], gains[1], gains[length]) = (5, 5, BLOCKED);
+        let mut capacities = vec![100; 2 * length];
+        capacities[2 * narrow] = 3;
+        let cut = network.best_cut(&gains, &capacities);
+        assert_eq!((cut.profit, cut.inside.iter().rposition(|&it| it)), (7, Some(narrow)));
+    }
 
     proptest! {
         #[test]

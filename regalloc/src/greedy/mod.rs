@@ -108,6 +108,11 @@ impl Greedy<'_> {
     }
     // ANCHOR_END: run
 
+    fn add(&mut self, bundle: Bundle) {
+        let id = self.bundles.push(bundle);
+        self.enqueue(id);
+    }
+
     /// Weighs a bundle and, unless it has a register already, makes it wait for one.
     fn enqueue(&mut self, id: BundleId) {
         let bundle = &mut self.bundles[id];
@@ -174,8 +179,7 @@ impl Greedy<'_> {
             self.plan.extend(Piece::in_memory(self.lifetimes, segment.vreg, segment.interval));
         }
         for minimal in bundle.sites.iter().filter_map(|&site| Bundle::minimal(bundle.web, site)) {
-            let id = self.bundles.push(minimal);
-            self.enqueue(id);
+            self.add(minimal);
         }
     }
 

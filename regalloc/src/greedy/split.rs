@@ -29,6 +29,9 @@ const FIRST_USE_COST: Cost = 4 * ENTRY_FREQUENCY;
 /// How many registers one part of a value's life may be refused by before it shrinks.
 const MAX_LEFTOVERS: u8 = 3;
 
+/// A longer bundle, which takes thousands of blocks, is first sliced to keep the cost linear.
+const MOST_STRETCHES: usize = 8192;
+
 /// For how many of the most promising registers the best split is worked out.
 const REGISTERS_TRIED: usize = 2;
 
@@ -44,7 +47,9 @@ impl Greedy<'_> {
             "an instruction needs more registers than there are"
         );
         let stretches = Stretches::new(&bundle, self.lifetimes);
-        if bundle.leftovers < MAX_LEFTOVERS
+        if stretches.nodes.len() > MOST_STRETCHES {
+            stretches.slice(&bundle, MOST_STRETCHES / 4).for_each(|part| self.add(part));
+        } else if bundle.leftovers < MAX_LEFTOVERS
             && let Some((reg, cut)) = self.best_region(&bundle, &stretches)
         {
             self.untouched.remove(reg);
@@ -71,13 +76,11 @@ impl Greedy<'_> {
     }
 
     fn retry(&mut self, part: Bundle) {
-        let id = self.bundles.push(Bundle { leftovers: part.leftovers + 1, ..part });
-        self.enqueue(id);
+        self.add(Bundle { leftovers: part.leftovers + 1, ..part });
     }
 
     fn promote(&mut self, part: Bundle, stage: Stage) {
-        let id = self.bundles.push(Bundle { stage, leftovers: 0, ..part });
-        self.enqueue(id);
+        self.add(Bundle { stage, leftovers: 0, ..part });
     }
 
     /// The register that is most worth having for part of `bundle`, and that part.

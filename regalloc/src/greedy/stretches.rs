@@ -60,15 +60,28 @@ impl Stretches {
         let mut part_of = vec![None; self.nodes.len()];
         for (node, stretch) in self.nodes.iter().enumerate() {
             let part = *part_of[connected.leader(node)].get_or_insert_with(|| {
-                let part =
-                    Bundle { leftovers: bundle.leftovers, ..Bundle::new(bundle.web, bundle.stage) };
-                parts.push((part, inside[node]));
+                parts.push((bundle.empty_part(), inside[node]));
                 parts.len() - 1
             });
-            parts[part].0.append(stretch.segment);
-            parts[part].0.sites.extend_from_slice(&bundle.sites[stretch.sites.clone()]);
+            stretch.add_to(&mut parts[part].0, bundle);
         }
         parts
+    }
+
+    /// Divides `bundle` into runs of `length` stretches, with no regard for the cost.
+    pub fn slice(&self, bundle: &Bundle, length: usize) -> impl Iterator<Item = Bundle> {
+        self.nodes.chunks(length).map(|run| {
+            let mut part = bundle.empty_part();
+            run.iter().for_each(|stretch| stretch.add_to(&mut part, bundle));
+            part
+        })
+    }
+}
+
+impl Stretch {
+    fn add_to(&self, part: &mut Bundle, whole: &Bundle) {
+        part.append(self.segment);
+        part.sites.extend_from_slice(&whole.sites[self.sites.clone()]);
     }
 }
 
