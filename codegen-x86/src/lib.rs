@@ -9,7 +9,8 @@
 //! | `frame` | `frame` | a prologue, epilogues, and an offset for everything on the stack |
 //! | `emit` | `emit` | text, with directions for unwinders |
 //!
-//! The optional machine [`PASSES`] run between them.
+//! The optional machine [`PASSES`] run between them: `dce`, `peephole`, `shrink_wrap`, `schedule` and
+//! `layout`. With `-g`, `debug` describes the result to a debugger.
 //!
 //! ```
 //! use glass_codegen_x86::{Options, compile_module};

@@ -136,9 +136,7 @@ fn bytes_read(inst: &Inst, position: usize, wanted: u8) -> u8 {
         (_, Some(Role::Address)) if inst.opcode == Lea => inst.size.bytes(),
         (Operand::Mem(_), _) => return ALL,
         _ if inst.usage(position) == Usage::Write => return 0,
-        (_, Some(&role)) if !matches!(inst.opcode, Cvtsi2ss | Cvtsi2sd | Cvtss2sd) => {
-            inst.bytes_in_role(role)
-        }
+        (_, Some(&role)) => inst.bytes_in_role(role),
         _ => return ALL,
     };
     match (inst.opcode, position) {

@@ -6,7 +6,7 @@
 //!
 //! | Module | When | Deletes |
 //! |---|---|---|
-//! | `zeros` | before allocation | zero extensions of what is already extended |
+//! | `zeros` | before allocation | extensions of what is already extended |
 //! | `demand` | before allocation | results, and extended bits, that nobody reads |
 //! | here | after allocation | writes to registers that are not live |
 //!
@@ -31,17 +31,16 @@ pub(crate) fn by_liveness(code: &mut Function) {
     let ends = Live::at_block_ends(code);
     for &id in &code.order {
         let (insts, mut live) = (&mut code.blocks[id].insts, ends[id]);
-        for position in (0..insts.len()).rev() {
-            let inst = &insts[position];
+        insts.reverse();
+        insts.retain(|inst| {
             let is_needed = inst.has_side_effects()
                 || !(inst.physical_registers().1 & live.registers).is_empty()
                 || (live.flags && inst.flags().are_written());
-            if is_needed || !may_delete(&mut code.log, inst) {
-                live = live.before(inst);
-            } else {
-                insts.remove(position);
-            }
-        }
+            let stays = is_needed || !may_delete(&mut code.log, inst);
+            live = if stays { live.before(inst) } else { live };
+            stays
+        });
+        insts.reverse();
     }
 }
 // ANCHOR_END: by_liveness

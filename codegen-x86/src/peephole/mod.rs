@@ -17,7 +17,7 @@
 //!
 //! The window slides backward, so that it always knows which registers and flags are still needed
 //! after it. A rule's replacement is looked at again, since one improvement often uncovers another.
-//! Every rule makes the code shorter or cheaper, so that comes to an end.
+//! No rule undoes another's work, so that comes to an end.
 
 mod algebra;
 mod idioms;

@@ -46,6 +46,7 @@ pub(super) const RULES: &[Rule] = &[
         apply: compute_in_place,
         why: "the result can go straight there",
     },
+    Rule { starts: &[Mov], length: 2, apply: read_in_place, why: "the operand can stay in memory" },
 ];
 
 fn move_to_itself(window: &Window) -> Option<Replacement> {
@@ -144,14 +145,35 @@ fn update_in_place(window: &Window) -> Option<Replacement> {
     only(update)
 }
 
+/// `mov (m), a; add a, b`
+fn read_in_place(window: &Window) -> Option<Replacement> {
+    let (user, (temporary, memory @ Operand::Mem(_))) = (&window[1], as_move(&window[0])?) else {
+        return None;
+    };
+    let scratch = register(&temporary).filter(|&it| !window.live().has(it))?;
+    let position = user.operands.iter().position(|&operand| operand == temporary)?;
+    let role = *user
+        .properties()
+        .roles
+        .get(position)
+        .filter(|role| matches!(role, Role::Read | Role::ReadAs(_)))?;
+    let mut others = user.operands.iter().enumerate().filter(|&(other, _)| other != position);
+    // A vector in memory would have to be aligned.
+    let is_possible = user.bytes_in_role(role) <= window[0].size.bytes().min(8)
+        && others.all(|(_, operand)| operand.address().is_none() && !mentions(operand, scratch))
+        && !user.is_barrier();
+    let mut direct = is_possible.then(|| user.clone())?;
+    direct.operands[position] = memory;
+    only(direct)
+}
+
 /// `lea x, a; mov a, b`
 fn compute_in_place(window: &Window) -> Option<Replacement> {
     let (first, (to, from)) = (&window[0], as_move(&window[1])?);
-    let is_free = matches!(
-        first.properties().roles,
-        [Role::Write] | [Role::Write, Role::Read | Role::ReadAs(_) | Role::Address, ..]
-    );
-    let is_free = is_free && first.opcode != Opcode::Set;
+    let roles = first.properties().roles;
+    let is_free = roles.first() == Some(&Role::Write)
+        && !roles.contains(&Role::Tied)
+        && first.opcode != Opcode::Set;
     let is_private =
         register(&to).is_some() && register(&from).is_some_and(|it| !window.live().has(it));
     let mut direct = (is_free && is_private && first.operands[0] == from && !first.is_barrier())

@@ -330,21 +330,20 @@ fn an_early_return_needs_no_frame() {
          r = phi i32 [entry: 7], [work: z]
          return r",
         expect![[r#"
-             testl %edi, %edi
-             jne .L0_5
-             movl $7, %eax
-             ret
-             .L0_5:
-             subq $8, %rsp
-             movl %edi, 4(%rsp)
-             call g@PLT
-             movl %eax, %edi
-             call g@PLT
-             movl 4(%rsp), %edi
-             addl %edi, %eax
-             addq $8, %rsp
-             ret
-         "#]],
+            testl %edi, %edi
+            jne .L0_5
+            movl $7, %eax
+            ret
+            .L0_5:
+            subq $8, %rsp
+            movl %edi, 4(%rsp)
+            call g@PLT
+            movl %eax, %edi
+            call g@PLT
+            addl 4(%rsp), %eax
+            addq $8, %rsp
+            ret
+        "#]],
     );
 }
 

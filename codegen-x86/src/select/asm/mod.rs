@@ -4,13 +4,15 @@
 //! must be: `r` in any register, `a` in `%rax`, `m` in memory, `0` wherever operand 0 is. They become
 //! demands on the register allocator, and the printer fills in the names that it chose.
 
-use glass_source::Symbol;
+mod demands;
+mod template;
+
 use glass_ssa::{AsmOperand, InlineAsm, Type, Value};
 
 use super::{Parts, Selected, Selector, size_of};
 use crate::lir::{
-    Binding, Class, Condition, Fragment, Opcode, Operand, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP,
-    Reg, Register, RegisterSet, Size, Style, class_of, register_named,
+    Binding, Class, Condition, Opcode, Operand, RAX, RBX, RCX, RDI, RDX, RSI, RSP, Reference, Reg,
+    Register, RegisterSet, Size, class_of, register_named,
 };
 
 /// Where a constraint wants a value that is not a constant.
@@ -166,7 +168,7 @@ impl Selector<'_> {
                 return Ok(Operand::Imm(number as i64));
             }
             if let Some(name) = func.as_global(value).filter(|_| needs_no_register) {
-                return Ok(Operand::Callee(name, crate::lir::Reference::Absolute));
+                return Ok(Operand::Callee(name, Reference::Absolute));
             }
         }
         let (wish, reg) = (self.wish(constraint, ty, statement)?, self.reg(value));
@@ -263,118 +265,6 @@ impl Selector<'_> {
         }
         Ok(())
     }
-
-    /// Refuses a statement whose demands the allocator could not meet.
-    fn check_registers(&self, statement: &Statement) -> Selected<()> {
-        let mut reserved =
-            RegisterSet::of(if self.code.has_frame_pointer { &[RSP, RBP] } else { &[RSP] });
-        let mut free = [16 - reserved.len() as i32, 16];
-        let (mut read, mut written, mut early) = (reserved, reserved, RegisterSet::EMPTY);
-        for operand in &statement.operands {
-            let (register, clashes) = match *operand {
-                Operand::Input(_, register) => (register, claim(&mut read, register) | early),
-                Operand::Output(_, register) | Operand::Bound(_, Binding::EarlyIn(register)) => {
-                    if matches!(operand, Operand::Bound(..)) {
-                        early.insert(register);
-                    }
-                    (register, claim(&mut written, register))
-                }
-                Operand::Bound(_, Binding::Over(_)) => continue,
-                Operand::Bound(reg, _) => {
-                    free[self.class(reg) as usize] -= 1;
-                    continue;
-                }
-                _ => {
-                    free[0] -= operand
-                        .address()
-                        .map_or(0, |it| it.base.iter().chain(&it.index).count() as i32);
-                    continue;
-                }
-            };
-            if clashes.contains(register) {
-                let name = crate::lir::register_name(register, Size::Quad);
-                return self.error(format!("this `asm` needs {name}, which is already in use"));
-            }
-            free[class_of(register) as usize] -= i32::from(!reserved.contains(register));
-            reserved.insert(register);
-        }
-        if free.iter().any(|&left| left < 0) {
-            self.error("this `asm` needs more registers than there are")
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Cuts the text at its references to operands. Of `{this|that}`, AT&T syntax is the first.
-    fn template(&self, mut text: &str, statement: &Statement) -> Selected<Vec<Fragment>> {
-        let literal = |text: &str| Fragment::Text(Symbol::intern(text));
-        let (mut fragments, mut in_braces) = (Vec::new(), false);
-        while let Some(start) =
-            text.find(|c| c == '%' || c == '{' || (in_braces && matches!(c, '|' | '}')))
-        {
-            fragments.push(literal(&text[..start]));
-            let rest = &text[start + 1..];
-            text = match (&text[start..=start], rest.chars().next()) {
-                ("%", Some('%' | '{' | '|' | '}')) => {
-                    fragments.push(literal(&rest[..1]));
-                    &rest[1..]
-                }
-                ("%", Some('=')) => {
-                    fragments.push(literal(&format!(
-                        "{}{:07}",
-                        self.number + 1,
-                        self.root.index()
-                    )));
-                    &rest[1..]
-                }
-                ("%", _) => self.reference(rest, statement, &mut fragments)?,
-                (mark, _) => {
-                    in_braces = mark == "{";
-                    if mark == "|" {
-                        rest.split_once('}').map_or("", |(_, after)| after)
-                    } else {
-                        rest
-                    }
-                }
-            };
-        }
-        fragments.push(literal(text));
-        Ok(fragments)
-    }
-
-    /// Reads what follows a `%`, such as `k1`, and gives the text after it.
-    fn reference<'t>(
-        &self,
-        text: &'t str,
-        statement: &Statement,
-        fragments: &mut Vec<Fragment>,
-    ) -> Selected<&'t str> {
-        let modifier = text.chars().next().filter(char::is_ascii_alphabetic);
-        let digits = &text[usize::from(modifier.is_some())..];
-        let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        let number = digits[..digits.len() - rest.len()].parse::<usize>().ok();
-        let Some(number) = number.filter(|&number| number < statement.sizes.len()) else {
-            return self
-                .error("a `%` in this `asm` names no operand; a register is written `%%rax`");
-        };
-        let style = match modifier {
-            None => Style::Sized(statement.sizes[number]),
-            Some('b') => Style::Sized(Size::Byte),
-            Some('w') => Style::Sized(Size::Word),
-            Some('k') => Style::Sized(Size::Long),
-            Some('q' | 'x') => Style::Sized(Size::Quad),
-            Some('h') => Style::HighByte,
-            Some('c' | 'P' | 'p') => Style::Bare,
-            Some('a') => Style::Pointee,
-            Some('z') => Style::Suffix(statement.sizes[number]),
-            Some(other) => {
-                return self
-                    .error(format!("the `asm` operand modifier `%{other}` is not supported"));
-            }
-        };
-        fragments.push(Fragment::Operand(number + 1, style));
-        Ok(rest)
-    }
 }
 
 /// The constraint letters that accept a constant.
@@ -383,11 +273,4 @@ const IMMEDIATES: [char; 12] = ['i', 'n', 'g', 'X', 'I', 'J', 'K', 'L', 'M', 'N'
 /// The size of a register of some class that holds the bits of a `ty`.
 fn size_in(class: Class, ty: Type) -> Size {
     Size::of_register(class, ty.bytes())
-}
-
-/// Adds a register to a set, and gives the set as it was.
-fn claim(set: &mut RegisterSet, register: Register) -> RegisterSet {
-    let before = *set;
-    set.insert(register);
-    before
 }
