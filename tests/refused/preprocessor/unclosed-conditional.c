@@ -1,0 +1,4 @@
+#ifdef DEBUG
+int level = 1;
+#else
+int level = 0;

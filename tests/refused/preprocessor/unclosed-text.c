@@ -1,0 +1,2 @@
+char *greeting = "hello;
+int next; /* never closed

@@ -1,0 +1,5 @@
+int sign(int n) {
+    if (n < 0) {
+        return -1;
+    return 1;
+}

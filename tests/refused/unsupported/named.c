@@ -1,0 +1,1 @@
+typedef int lanes __attribute__((vector_size(16)));
