@@ -13,7 +13,7 @@ mod variadic;
 use glass_parser::ast::{self, Name};
 use glass_source::Span;
 
-use crate::checker::Checker;
+use crate::checker::{Checker, Entity};
 use crate::constant::{Constant, Reads};
 use crate::expression::{Operand, Purpose};
 use crate::hir::{Asm, Builtin, Expr, ExprKind, Linkage, Place, PlaceKind, Stmt, StmtKind};
@@ -73,16 +73,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Operand> {
         let (call, text) = (Call { name, arguments, span }, name.symbol.as_str());
-        // No library has `alloca`: its memory is part of the caller's frame.
-        let is_alloca = text == "alloca"
-            && self
-                .linked
-                .get(&name.symbol)
-                .is_none_or(|&id| self.globals[id].definition.is_none());
-        let is_hidden =
-            matches!(self.names.find(name.symbol), Some((crate::checker::Entity::Local(_), _)));
-        let known = match recognize(if is_alloca && !is_hidden { "__builtin_alloca" } else { text })
-        {
+        let known = match recognize(text).or_else(|| self.always_expanded(name)) {
             Some(Known::Plain("choose_expr")) => {
                 return Some(self.choose(call).unwrap_or(Expr::error(span).into()));
             }
@@ -107,6 +98,26 @@ impl Checker<'_> {
             result.map_or(Expr::error(span), |result| it.simplified(result.at(span)))
         });
         Some(result.into())
+    }
+
+    /// The builtin that a library function's own name stands for. No library has `alloca`, and
+    /// programs that use only these few functions of the maths library expect to link without it.
+    fn always_expanded(&self, name: Name) -> Option<Known> {
+        const MATHS: [&str; 4] = ["fabs", "creal", "cimag", "conj"];
+        let text = name.symbol.as_str();
+        let is_maths = |stem: &&str| matches!(text.strip_prefix(stem), Some("" | "f" | "l"));
+        if text != "alloca" && !MATHS.iter().any(is_maths) {
+            return None;
+        }
+        let is_the_librarys = match self.names.find(name.symbol) {
+            None => text == "alloca",
+            Some((Entity::Global(id), span)) => {
+                self.globals[id].definition.is_none()
+                    && (text == "alloca" || span.is_in_system_header())
+            }
+            Some(_) => false,
+        };
+        recognize(&format!("__builtin_{text}")).filter(|_| is_the_librarys)
     }
 
     /// The arguments, of which there must be `N`.
