@@ -4,7 +4,7 @@ use gimli::write::AttributeValue::{self, FlagPresent, Sdata, Udata};
 use gimli::write::{Expression, UnitEntryId};
 use gimli::{DwAte, DwTag, constants as dw};
 use glass_source::Symbol;
-use glass_ssa::debug::{Encoding, Length, Member, Qualifier, Size, Type};
+use glass_ssa::debug::{Encoding, Length, Member, Qualifier, Size, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::Notes;
@@ -61,15 +61,24 @@ impl Unit<'_> {
             }
             Type::Function { result, ref parameters, is_variadic } => {
                 self.set_type(entry, result);
-                self.set(entry, dw::DW_AT_prototyped, AttributeValue::Flag(parameters.is_some()));
-                for &ty in parameters.iter().flatten() {
-                    let parameter = self.dwarf.unit.add(entry, dw::DW_TAG_formal_parameter);
-                    self.set_type(parameter, ty);
-                }
-                if is_variadic {
-                    self.dwarf.unit.add(entry, dw::DW_TAG_unspecified_parameters);
-                }
+                self.add_parameters(entry, parameters.as_deref(), is_variadic);
             }
+        }
+    }
+
+    fn add_parameters(
+        &mut self,
+        entry: UnitEntryId,
+        parameters: Option<&[TypeId]>,
+        is_variadic: bool,
+    ) {
+        self.set(entry, dw::DW_AT_prototyped, AttributeValue::Flag(parameters.is_some()));
+        for &ty in parameters.unwrap_or_default() {
+            let parameter = self.dwarf.unit.add(entry, dw::DW_TAG_formal_parameter);
+            self.set_type(parameter, ty);
+        }
+        if is_variadic {
+            self.dwarf.unit.add(entry, dw::DW_TAG_unspecified_parameters);
         }
     }
 

@@ -55,28 +55,39 @@ pub fn emit_module(
     }
     for (&name, global) in &module.globals {
         check_name(name, global)?;
-        match &global.kind {
-            _ if !global.is_defined() || global.linkage == Linkage::InlineOnly => {
-                section::declare(&mut text, name, global)
-            }
-            GlobalKind::Function(function) => {
-                register_hook(&mut text, ".init_array", name, function.constructor);
-                register_hook(&mut text, ".fini_array", name, function.destructor);
-            }
-            GlobalKind::Variable(variable) => {
-                data::emit_variable(&mut text, name, global, variable, options)
-            }
-            GlobalKind::Label(_) if placed_labels.contains(&name) => {}
-            &GlobalKind::Alias(target) | &GlobalKind::Label(target) => {
-                section::declare(&mut text, name, global);
-                text.directive(".set").symbol(name).put(", ").symbol(target).end_line();
-            }
-        }
+        emit_global(&mut text, name, global, &placed_labels, options);
     }
     text.put(&debug_sections.0);
     // Without this, the linker would assume that the program runs code on its stack.
     text.put("\t.section .note.GNU-stack,\"\",@progbits\n");
     Ok(text.0)
+}
+
+/// Everything about a symbol but a function's code. A label whose block is gone stands for its function.
+fn emit_global(
+    text: &mut Text,
+    name: Symbol,
+    global: &Global,
+    placed_labels: &FxHashSet<Symbol>,
+    options: &Options,
+) {
+    match &global.kind {
+        _ if !global.is_defined() || global.linkage == Linkage::InlineOnly => {
+            section::declare(text, name, global)
+        }
+        GlobalKind::Function(function) => {
+            register_hook(text, ".init_array", name, function.constructor);
+            register_hook(text, ".fini_array", name, function.destructor);
+        }
+        GlobalKind::Variable(variable) => {
+            data::emit_variable(text, name, global, variable, options)
+        }
+        GlobalKind::Label(_) if placed_labels.contains(&name) => {}
+        &GlobalKind::Alias(target) | &GlobalKind::Label(target) => {
+            section::declare(text, name, global);
+            text.directive(".set").symbol(name).put(", ").symbol(target).end_line();
+        }
+    }
 }
 
 /// Quotes keep any name whole, except one that ends the line.

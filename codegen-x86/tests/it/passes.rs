@@ -379,3 +379,16 @@ fn a_branch_that_decides_nothing_leaves_a_dead_comparison() {
          "#]],
     );
 }
+
+#[test]
+fn the_scheduler_says_what_it_gained() {
+    let body = "x = load i32 a\ny = mul i32 x, x\nu = load i32 b\nv = mul i32 u, u\nr = xor i32 y, v\nreturn r";
+    check(
+        "schedule",
+        "(ptr, ptr) -> i32",
+        body,
+        expect![[r#"
+        stretches reordered: reordered 5 instructions, to take 9 cycles rather than 14
+    "#]],
+    );
+}

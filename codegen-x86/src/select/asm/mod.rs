@@ -74,32 +74,7 @@ impl Selector<'_> {
     }
 
     fn wish(&self, constraint: &str, ty: Type, statement: &mut Statement) -> Selected<Wish> {
-        let letters = constraint.trim_start_matches(['=', '+', '&', '%']);
-        let letters = letters.split(',').next().unwrap_or(letters);
-        let free = |register: &Register| !statement.named.contains(*register);
-        let by_letter = |letter| match letter {
-            'r' | 'q' | 'g' | 'l' | 'p' => Some(Wish::Any(Class::Int)),
-            'x' | 'v' => Some(Wish::Any(Class::Float)),
-            'X' => Some(Wish::Any(size_of(ty).class())),
-            'Q' | 'R' => [RBX, RDX, RCX, RAX].into_iter().find(free).map(Wish::Exactly),
-            _ => "abcdSD"
-                .find(letter)
-                .map(|index| Wish::Exactly([RAX, RBX, RCX, RDX, RSI, RDI][index])),
-        };
-        let wish = if let Some(suffix) = letters.strip_prefix("@cc") {
-            Condition::with_suffix(suffix).map(Wish::Flag)
-        } else if let Some(name) = letters.strip_prefix('{') {
-            register_named(name.trim_end_matches('}')).map(Wish::Exactly)
-        } else {
-            let in_memory = letters.contains(['m', 'o']).then_some(Wish::Memory);
-            letters
-                .parse()
-                .ok()
-                .map(Wish::SameAs)
-                .or_else(|| letters.chars().find_map(by_letter))
-                .or(in_memory)
-        };
-        match wish {
+        match read_constraint(constraint, ty, statement.named) {
             _ if matches!(ty, Type::I128 | Type::F80) => {
                 self.error("an `asm` operand this wide must be in memory")
             }
@@ -112,7 +87,7 @@ impl Selector<'_> {
                 }
                 Ok(wish)
             }
-            None if letters.contains(IMMEDIATES) => {
+            None if constraint.contains(IMMEDIATES) => {
                 self.error(format!("the `asm` constraint \"{constraint}\" needs a constant"))
             }
             None => self.error(format!("the `asm` constraint \"{constraint}\" is not supported")),
@@ -264,6 +239,35 @@ impl Selector<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Of several alternatives, the first that allows a register wins. Those in `named` are taken.
+fn read_constraint(constraint: &str, ty: Type, named: RegisterSet) -> Option<Wish> {
+    let letters = constraint.trim_start_matches(['=', '+', '&', '%']);
+    let letters = letters.split(',').next().unwrap_or(letters);
+    let free = |register: &Register| !named.contains(*register);
+    let by_letter = |letter| match letter {
+        'r' | 'q' | 'g' | 'l' | 'p' => Some(Wish::Any(Class::Int)),
+        'x' | 'v' => Some(Wish::Any(Class::Float)),
+        'X' => Some(Wish::Any(size_of(ty).class())),
+        'Q' | 'R' => [RBX, RDX, RCX, RAX].into_iter().find(free).map(Wish::Exactly),
+        _ => {
+            "abcdSD".find(letter).map(|index| Wish::Exactly([RAX, RBX, RCX, RDX, RSI, RDI][index]))
+        }
+    };
+    if let Some(suffix) = letters.strip_prefix("@cc") {
+        Condition::with_suffix(suffix).map(Wish::Flag)
+    } else if let Some(name) = letters.strip_prefix('{') {
+        register_named(name.trim_end_matches('}')).map(Wish::Exactly)
+    } else {
+        let in_memory = letters.contains(['m', 'o']).then_some(Wish::Memory);
+        letters
+            .parse()
+            .ok()
+            .map(Wish::SameAs)
+            .or_else(|| letters.chars().find_map(by_letter))
+            .or(in_memory)
     }
 }
 
