@@ -1,0 +1,184 @@
+//! Deciding whether an answer is right, by what the compiler that contains it does.
+//!
+//! The small checks come first, smallest first, so a failure is shown on the least input that has
+//! it. Each asks, in order: does the compiler finish, with the verifier content? Does the program
+//! behave as it does when the real compiler builds it? Is the result good enough? Whole programs
+//! come last.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use glass_tests::process::{Ending, Job, Outcome};
+
+use crate::exercise::{Check, Exercise, read, write};
+use crate::reading::{count, difference, plain};
+
+/// The CPU time for a small check. A right answer needs about a hundredth of it.
+const CHECK_SECONDS: u64 = 4;
+
+/// No text in a report is longer than this many lines.
+const LONGEST: usize = 40;
+
+/// Tries one answer to one exercise.
+pub struct Judge<'a> {
+    pub root: &'a Path,
+    pub exercise: &'a Exercise,
+    pub reference: Job,
+    pub candidate: Job,
+    /// Where the inputs are written, and a failing one stays.
+    pub folder: PathBuf,
+}
+
+/// Why an answer is not right yet.
+pub struct Failure<'a> {
+    /// The small check that failed, unless it was a whole program.
+    pub check: Option<&'a Check>,
+    pub problem: String,
+}
+
+/// A run of the glasscc at `path`, with some `NAME=VALUE` in its environment.
+pub fn glasscc(path: &Path, settings: &[String]) -> Job {
+    Job::new("env").arg("RUST_BACKTRACE=0").args(settings).args(["sh", "-c", "exec \"$0\" \"$@\""]).arg(path)
+}
+
+impl<'a> Judge<'a> {
+    /// The first failure, if there is one. `passed` is told of each success before it.
+    pub fn run(&self, passed: impl Fn(&str)) -> Result<Option<Failure<'a>>> {
+        for check in &self.exercise.checks {
+            if let Some(problem) = self.try_check(check)? {
+                return Ok(Some(Failure { check: Some(check), problem }));
+            }
+            passed(&check.rule);
+        }
+        for program in &self.exercise.programs {
+            if let Some(problem) = self.try_program(program)? {
+                return Ok(Some(Failure { check: None, problem }));
+            }
+            passed(&format!("tests/programs/{program}.c works."));
+        }
+        Ok(None)
+    }
+
+    fn options(&self, check: &'a Check) -> &'a str {
+        check.options.as_ref().unwrap_or(&self.exercise.options)
+    }
+
+    fn look(&self, check: &'a Check) -> &'a str {
+        check.look.as_ref().unwrap_or(&self.exercise.look)
+    }
+
+    /// Runs a compiler on the check's input.
+    fn compile(&self, compiler: &Job, check: &'a Check, action: &str) -> Result<Outcome> {
+        let job = compiler.clone().in_folder(&self.folder).cpu_seconds(CHECK_SECONDS);
+        let words = [self.options(check), action].map(str::split_whitespace);
+        Ok(job.args(["--verify", "input.c"]).args(words.into_iter().flatten()).run()?)
+    }
+
+    fn try_check(&self, check: &'a Check) -> Result<Option<String>> {
+        write(&self.folder.join("input.c"), check.text())?;
+        let look = self.look(check);
+        let actual = self.compile(&self.candidate, check, look)?;
+        let expected = match self.exercise.exact {
+            true => Some(self.compile(&self.reference, check, look)?),
+            false => None,
+        };
+        if actual.ending != expected.as_ref().map_or(Ending::Exit(0), |it| it.ending) {
+            return Ok(Some(bad_ending("Your compiler", &actual)));
+        }
+        let actual = printed(&actual);
+        if let Some(expected) = expected.as_ref().map(printed).filter(|it| *it != actual) {
+            return Ok(Some(differs(&format!("`{look}`"), &expected, &actual)));
+        }
+        Ok(self.try_running(check)?.or_else(|| broken_bound(check, &actual)))
+    }
+
+    fn try_running(&self, check: &'a Check) -> Result<Option<String>> {
+        if !check.source.contains("main(") {
+            return Ok(None);
+        }
+        let mut action = if self.exercise.native { "--run" } else { "--interpret" };
+        if let Some(peer) = &check.peer {
+            write(&self.folder.join("peer.c"), peer)?;
+            Job::new("cc").args(["-c", "peer.c"]).in_folder(&self.folder).succeed()?;
+            action = "peer.o --run";
+        }
+        let expected = self.compile(&self.reference, check, action)?;
+        ensure!(expected.ending == Ending::Exit(0), "a check is broken:\n{}", expected.stderr);
+        Ok(misbehaviour(&expected.stdout, &self.compile(&self.candidate, check, action)?))
+    }
+
+    fn try_program(&self, program: &str) -> Result<Option<String>> {
+        let (source, options) = (format!("tests/programs/{program}.c"), &self.exercise.program_options);
+        let expected = read(&self.root.join(&source).with_extension("out"))?;
+        let job = self.candidate.clone().in_folder(self.root).args(options.split_whitespace());
+        let actual = job.args(["--verify", &source, "--run"]).run()?;
+        Ok(misbehaviour(&expected, &actual).map(|problem| {
+            format!("{problem}\nTo see it again:\n\n    cargo learn cc {options} --verify {source} --run\n")
+        }))
+    }
+
+    /// All that a learner needs to understand a failure.
+    pub fn report(&self, Failure { check, problem }: Failure<'a>) -> Result<String> {
+        let Some(check) = check else { return Ok(format!("  FAIL  A whole program.\n\n{problem}")) };
+        let folder = self.folder.strip_prefix(self.root).unwrap_or(&self.folder).display();
+        let command = format!("{} {} --verify {folder}/input.c", self.options(check), self.look(check));
+        let mut report = format!(
+            "  FAIL  {}\n\nThe input is:\n\n{}\n{problem}\nTo look for yourself:\n\n    cargo learn cc {}\n",
+            check.rule,
+            indented(&check.text()),
+            command.trim(),
+        );
+        let Some(picture) = &self.exercise.picture else { return Ok(report) };
+        report += "\n";
+        for (compiler, name) in [(&self.reference, "expected"), (&self.candidate, "yours")] {
+            let drawing = self.compile(compiler, check, &format!("{picture} -o {name}.svg"))?;
+            if drawing.ending == Ending::Exit(0) {
+                report += &format!("Picture ({name}): {folder}/{name}.svg\n");
+            }
+        }
+        Ok(report)
+    }
+}
+
+fn printed(outcome: &Outcome) -> String {
+    plain(&outcome.stdout) + &outcome.stderr
+}
+
+fn misbehaviour(expected: &str, actual: &Outcome) -> Option<String> {
+    if actual.ending != Ending::Exit(0) {
+        return Some(bad_ending("Building and running the program", actual));
+    }
+    (actual.stdout != expected).then(|| differs("The program", expected, &actual.stdout))
+}
+
+fn bad_ending(subject: &str, outcome: &Outcome) -> String {
+    match outcome.ending {
+        Ending::Timeout => format!("{subject} did not end in time. Look for an endless loop.\n"),
+        ending => format!("{subject} {ending}:\n\n{}", indented(&outcome.stderr)),
+    }
+}
+
+fn differs(subject: &str, expected: &str, actual: &str) -> String {
+    let difference = indented(&difference(expected, actual));
+    format!("{subject} should print the lines marked -, but prints those marked +:\n\n{difference}")
+}
+
+fn broken_bound(check: &Check, printed: &str) -> Option<String> {
+    let most = check.at_most.iter().map(|(word, &bound)| (word, 0..=bound, "at most", bound));
+    let least = check.at_least.iter().map(|(word, &it)| (word, it..=usize::MAX, "at least", it));
+    most.chain(least).find_map(|(word, allowed, limit, bound)| {
+        let found = count(printed, word, check.block.as_deref());
+        let place = check.block.as_ref().map(|it| format!(" in `{it}`")).unwrap_or_default();
+        (!allowed.contains(&found)).then(|| {
+            format!(
+                "Lines with `{word}`{place}: there should be {limit} {bound}, and yours has {found}.\n\n{}",
+                indented(printed)
+            )
+        })
+    })
+}
+
+fn indented(text: &str) -> String {
+    let lines = text.lines().take(LONGEST).chain(text.lines().nth(LONGEST).map(|_| "…"));
+    lines.map(|line| format!("    {line}").trim_end().to_owned() + "\n").collect()
+}

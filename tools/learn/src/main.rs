@@ -1,0 +1,93 @@
+//! `cargo learn`: write a piece of the compiler, and then compile with it.
+//!
+//! An [exercise](exercise) names some functions in a leaf module of the real compiler. The learner
+//! gets a copy of that module with their bodies [blanked](code), on a [desk](desk) of their own.
+//! The [workshop](workshop) builds a glasscc that has the copy in place of the original, and the
+//! [judge](judge) compares what that compiler does with what the real one does.
+//!
+//! The compiler's own source knows nothing of all this, so no mistake in an exercise can reach an
+//! ordinary build.
+
+mod bench;
+mod code;
+mod desk;
+mod editor;
+mod exercise;
+mod judge;
+mod lesson;
+mod reading;
+mod verify;
+mod workshop;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use lesson::Course;
+
+/// Write a piece of glasscc yourself, and then compile with it.
+///
+/// An exercise is named CRATE/NAME. Where the name may be left out, it is the exercise whose file
+/// you saved last.
+#[derive(Parser)]
+#[command(name = "cargo learn", bin_name = "cargo learn")]
+enum Command {
+    /// Lists the exercises in the book's order, with your progress
+    List,
+    /// Writes an exercise's file into my/, with blanks to fill. Without a name, the next one's
+    Start { name: Option<String> },
+    /// Builds glasscc with your code and tries it. Takes an exercise, or a crate for all of its own
+    Check {
+        name: Option<String>,
+        /// Then measures the code that your compiler makes, beside the real one's
+        #[arg(long)]
+        bench: bool,
+    },
+    /// Checks again whenever you save, until the exercise is solved
+    Watch { name: Option<String> },
+    /// Gives one more of the three hints
+    Hint { name: Option<String> },
+    /// Shows the real compiler's code, and what is worth noticing in it
+    Solution { name: Option<String> },
+    /// Makes your file blank again, and keeps a backup
+    Reset { name: String },
+    /// Runs glasscc with your code inside, from every exercise that you have written in
+    #[command(disable_help_flag = true)]
+    Cc {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Tests the exercises themselves: blanks and wrong answers must fail, and right ones pass
+    Verify { names: Vec<String> },
+}
+
+fn main() -> ExitCode {
+    run(Command::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    let course = Course::open(checkout())?;
+    let status = |success: bool| if success { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    match command {
+        Command::List => course.list()?,
+        Command::Start { name } => course.start(name.as_deref())?,
+        Command::Check { name, bench } => return course.check(name.as_deref(), bench).map(status),
+        Command::Watch { name } => course.watch(name.as_deref())?,
+        Command::Hint { name } => course.hint(name.as_deref())?,
+        Command::Solution { name } => course.solution(name.as_deref())?,
+        Command::Reset { name } => course.reset(&name)?,
+        Command::Cc { arguments } => return course.compile(&arguments),
+        Command::Verify { names } => return verify::run(&course, &names).map(status),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is tools/learn")
+}

@@ -1,0 +1,155 @@
+//! Testing the exercises themselves.
+//!
+//! A build for each answer to each exercise would take an hour, so there are two in all. The first
+//! has every blank file, and shows that they compile. In the second, each function holds all its
+//! answers at once, and a variable of the environment chooses one as the compiler runs:
+//!
+//! ```text
+//! match ANSWER.as_str() {
+//!     "opt/dce 0" => { the blank }
+//!     "opt/dce 1" => { a wrong answer }
+//!     _ => { the real body }
+//! }
+//! ```
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+use crate::code;
+use crate::exercise::{Exercise, write};
+use crate::judge::{Judge, glasscc};
+use crate::lesson::Course;
+use crate::workshop::{Compiler, Swap, Workshop};
+
+const VARIABLE: &str = "GLASS_LEARN_ANSWER";
+
+struct Answer {
+    what: String,
+    is_right: bool,
+    /// One for each function of the exercise.
+    bodies: Vec<String>,
+}
+
+/// Verifies the exercises or crates that are named, or else all. Says whether they are sound.
+pub fn run(course: &Course, names: &[String]) -> Result<bool> {
+    let root = course.root;
+    let mut exercises: Vec<&Exercise> = course.exercises.iter().collect();
+    if !names.is_empty() {
+        let chosen = names.iter().map(|name| course.select(name)).collect::<Result<Vec<_>>>()?;
+        exercises.retain(|exercise| chosen.iter().flatten().any(|it| it.name == exercise.name));
+    }
+    let workshop = Workshop::enter(root)?;
+    let reference = workshop.reference()?;
+    build(root, &workshop, &exercises, code::blank).context("a blank file does not compile")?;
+    let compiler = build(root, &workshop, &exercises, with_every_answer)?;
+
+    let verify = |exercise: &&Exercise| {
+        let result = try_answers(root, exercise, &reference, &compiler.path);
+        match &result {
+            Ok(()) => println!("ok    {}", exercise.name),
+            Err(error) => println!("FAIL  {}: {error:#}", exercise.name),
+        }
+        result.is_ok()
+    };
+    let sound = exercises.par_iter().filter(|exercise| verify(exercise)).count();
+    println!("{sound} of {} exercises are sound.", exercises.len());
+    Ok(sound == exercises.len())
+}
+
+/// Builds with the module of each exercise swapped for what `rewrite` makes of it.
+fn build(
+    root: &Path,
+    workshop: &Workshop,
+    exercises: &[&Exercise],
+    rewrite: fn(&Exercise, &str) -> Result<String>,
+) -> Result<Compiler> {
+    let mut swaps = Vec::new();
+    for exercise in exercises {
+        let text = rewrite(exercise, &exercise.reference(root)?).context(exercise.name.clone())?;
+        let file = workshop.folder.join(format!("verify/{}.rs", exercise.name));
+        write(&file, text)?;
+        swaps.push(Swap { module: &exercise.file, file });
+    }
+    workshop.build(&swaps)?.context("the build failed")
+}
+
+fn answers(exercise: &Exercise, reference: &str) -> Result<Vec<Answer>> {
+    let functions = &exercise.write;
+    let real: Vec<_> = functions.iter().map(|it| code::body(reference, it)).collect::<Result<_>>()?;
+    let blanks = functions.iter().map(|function| code::blank_body(function)).collect();
+    let mut answers = vec![
+        Answer { what: "the real code".into(), is_right: true, bodies: real.clone() },
+        Answer { what: "the blank".into(), is_right: false, bodies: blanks },
+    ];
+    for mistake in &exercise.wrong {
+        let places = real.concat().matches(&mistake.replace).count();
+        ensure!(places == 1, "`{}` is in the real code {places} times", mistake.replace);
+        let bodies = real.iter().map(|body| body.replace(&mistake.replace, &mistake.with)).collect();
+        answers.push(Answer { what: mistake.what.clone(), is_right: false, bodies });
+    }
+    for other in &exercise.right {
+        ensure!(other.bodies.keys().all(|it| functions.contains(it)), "a body has no function");
+        let bodies = functions.iter().zip(&real).map(|(it, real)| other.bodies.get(it).unwrap_or(real));
+        let bodies = bodies.cloned().collect();
+        answers.push(Answer { what: other.what.clone(), is_right: true, bodies });
+    }
+    Ok(answers)
+}
+
+fn with_every_answer(exercise: &Exercise, reference: &str) -> Result<String> {
+    let answers = answers(exercise, reference)?;
+    let mut text = reference.to_owned();
+    for (position, function) in exercise.write.iter().enumerate() {
+        let arms = answers.iter().enumerate().rev().map(|(number, answer)| {
+            let pattern = if number == 0 { "_".into() } else { format!("\"{} {number}\"", exercise.name) };
+            // Indented, no line of it can be taken for the end of the function.
+            let body = answer.bodies[position].replace('\n', "\n        ");
+            format!(" {pattern} => {{ {body}\n        }}")
+        });
+        let body = format!("match ANSWER.as_str() {{{} }}", arms.collect::<String>());
+        text = code::with_body(&text, function, &body)?;
+    }
+    Ok(format!(
+        "{text}static ANSWER: std::sync::LazyLock<String> =
+            std::sync::LazyLock::new(|| std::env::var({VARIABLE:?}).unwrap_or_default());\n"
+    ))
+}
+
+fn try_answers(root: &Path, exercise: &Exercise, reference: &Path, compiler: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    for (number, answer) in answers(exercise, &exercise.reference(root)?)?.iter().enumerate() {
+        let judge = Judge {
+            root,
+            exercise,
+            reference: glasscc(reference, &[]),
+            candidate: glasscc(compiler, &[format!("{VARIABLE}={} {number}", exercise.name)]),
+            folder: folder.path().into(),
+        };
+        match judge.run(|_| {})? {
+            None => ensure!(answer.is_right, "a wrong answer passes: {}", answer.what),
+            Some(failure) => {
+                ensure!(!answer.is_right, "{} fails\n{}", answer.what, judge.report(failure)?);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// This needs no build, so it tells at once when the compiler's code has left an exercise behind.
+    #[test]
+    fn every_exercise_still_fits_the_code() {
+        let course = Course::open(crate::checkout()).unwrap();
+        for exercise in &course.exercises {
+            let reference = exercise.reference(course.root).unwrap();
+            if let Err(error) = with_every_answer(exercise, &reference) {
+                panic!("{}: {error}", exercise.name);
+            }
+        }
+    }
+}

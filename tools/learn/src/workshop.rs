@@ -1,0 +1,206 @@
+//! Building a glasscc in which some modules come from other files.
+//!
+//! The workshop keeps a mirror of the compiler's source under `target`. It differs from the
+//! checkout in one line for each swapped module:
+//!
+//! ```text
+//! pub mod dce;      =>      #[path = "…/my/opt/dce.rs"] pub mod dce;
+//! ```
+//!
+//! A file of the mirror is written only when it should change. So cargo rebuilds the exercise's
+//! crate and those after it, incrementally, and never a library of somebody else's.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::exercise::write;
+
+/// Folders that a build does not read.
+const NOT_SOURCE: &[&str] = &["exercises", "node_modules", "target"];
+
+/// A module of the compiler, and the file to use for it.
+pub struct Swap<'a> {
+    pub module: &'a Path,
+    pub file: PathBuf,
+}
+
+/// The mirror and its target folder, which one process uses at a time.
+pub struct Workshop<'a> {
+    root: &'a Path,
+    pub folder: PathBuf,
+    _lock: File,
+}
+
+/// A built glasscc, which later builds leave alone.
+pub struct Compiler {
+    pub path: PathBuf,
+    _folder: TempDir,
+}
+
+impl<'a> Workshop<'a> {
+    /// Waits until nobody else is in it.
+    pub fn enter(root: &'a Path) -> Result<Workshop<'a>> {
+        let folder = root.join("target/workshop");
+        fs::create_dir_all(&folder)?;
+        let lock = File::create(folder.join("lock"))?;
+        if lock.try_lock().is_err() {
+            eprintln!("Waiting for another `cargo learn` to finish.");
+            lock.lock()?;
+        }
+        Ok(Workshop { root, folder, _lock: lock })
+    }
+
+    /// A cargo command in the mirror.
+    pub fn cargo(&self) -> Command {
+        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        command.current_dir(self.folder.join("tree"));
+        command
+    }
+
+    /// The real compiler, which is built again only after its source has changed.
+    pub fn reference(&self) -> Result<PathBuf> {
+        let path = self.folder.join("reference");
+        let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+        let sources = self.sources()?.into_iter().filter(|file| !file.starts_with("tools"));
+        let newest: Option<SystemTime> =
+            sources.map(|file| modified(&self.root.join(file))).max().flatten();
+        if modified(&path) < newest {
+            eprintln!("Building the real compiler, to compare with. The first time takes minutes.");
+            let compiler = self.build(&[])?.context("the real compiler does not build")?;
+            fs::rename(&compiler.path, &path)?;
+        }
+        Ok(path)
+    }
+
+    /// Builds with these swaps, unless rustc objects. It prints its progress and its errors.
+    pub fn build(&self, swaps: &[Swap]) -> Result<Option<Compiler>> {
+        self.mirror(swaps)?;
+        let target = self.folder.join("build");
+        let mut cargo = self.cargo();
+        cargo.args(["build", "--profile=learn", "--package=glasscc", "--target-dir"]).arg(&target);
+        if !cargo.status().context("cannot run cargo")?.success() {
+            return Ok(None);
+        }
+        let folder = TempDir::new_in(&self.folder)?;
+        let path = folder.path().join("glasscc");
+        fs::copy(target.join("learn/glasscc"), &path)?;
+        Ok(Some(Compiler { path, _folder: folder }))
+    }
+
+    /// Brings the mirror up to date.
+    pub fn mirror(&self, swaps: &[Swap]) -> Result<()> {
+        let mut files = BTreeMap::new();
+        for file in self.sources()? {
+            files.insert(file.clone(), fs::read(self.root.join(file))?);
+        }
+        // What only a blank's real body used is unused now, through no fault of the learner's.
+        let lints = "[workspace.lints.rust]";
+        edit(&mut files, Path::new("Cargo.toml"), |text| {
+            Ok(text.replace(lints, &format!("{lints}\nunused = \"allow\"")))
+        })?;
+        for swap in swaps {
+            let parent = ["mod.rs", "lib.rs"].map(|name| swap.module.with_file_name(name));
+            let parent = parent.iter().find(|it| files.contains_key(*it));
+            edit(&mut files, parent.context("a module has a parent")?, |text| redirect(text, swap))?;
+        }
+
+        let tree = self.folder.join("tree");
+        for (file, contents) in &files {
+            if fs::read(tree.join(file)).ok().as_ref() != Some(contents) {
+                write(&tree.join(file), contents)?;
+            }
+        }
+        for file in files_under(&tree, &tree)? {
+            if !files.contains_key(&file) {
+                fs::remove_file(tree.join(file))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The files of the workspace's members, relative to the checkout.
+    fn sources(&self) -> Result<Vec<PathBuf>> {
+        let manifest: toml::Table = crate::exercise::read(&self.root.join("Cargo.toml"))?.parse()?;
+        let members = manifest["workspace"]["members"].as_array().context("there are no members")?;
+        let mut files = vec!["Cargo.toml".into(), "Cargo.lock".into()];
+        for member in members.iter().filter_map(|member| member.as_str()) {
+            files.extend(files_under(self.root, &self.root.join(member))?);
+        }
+        Ok(files)
+    }
+}
+
+fn files_under(root: &Path, folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(folder).into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|it| !NOT_SOURCE.iter().any(|&name| it.file_name() == name)) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.push(entry.path().strip_prefix(root)?.to_owned());
+        }
+    }
+    Ok(files)
+}
+
+fn edit(
+    files: &mut BTreeMap<PathBuf, Vec<u8>>,
+    file: &Path,
+    change: impl Fn(&str) -> Result<String>,
+) -> Result<()> {
+    let contents = files.get_mut(file).expect("only a mirrored file is edited");
+    *contents = change(str::from_utf8(contents)?)?.into_bytes();
+    Ok(())
+}
+
+/// The text of a parent module, with one of its children read from elsewhere.
+fn redirect(parent: &str, swap: &Swap) -> Result<String> {
+    let name = swap.module.file_stem().unwrap_or_default().display();
+    let declaration = format!("mod {name};");
+    ensure!(parent.contains(&declaration), "nothing declares {}", swap.module.display());
+    let path = swap.file.to_str().context("the checkout's path is not UTF-8")?;
+    let lines = parent.lines().map(|line| match line.ends_with(&declaration) {
+        true => format!("#[path = {path:?}] {line}\n"),
+        false => format!("{line}\n"),
+    });
+    Ok(lines.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exercise::read;
+
+    #[test]
+    fn the_mirror_follows_the_checkout_and_the_swaps() {
+        let checkout = tempfile::tempdir().unwrap();
+        let root = checkout.path();
+        let parent = "mod adce;\npub mod dce;\n";
+        for (file, text) in [
+            ("Cargo.toml", "[workspace]\nmembers = ['opt']"),
+            ("Cargo.lock", ""),
+            ("opt/src/lib.rs", parent),
+            ("opt/src/old.rs", ""),
+        ] {
+            write(&root.join(file), text).unwrap();
+        }
+        let workshop = Workshop::enter(root).unwrap();
+        let mirrored = |file: &str| read(&workshop.folder.join("tree").join(file)).ok();
+
+        let swap = Swap { module: Path::new("opt/src/dce.rs"), file: "/a \"b\"/dce.rs".into() };
+        workshop.mirror(&[swap]).unwrap();
+        let swapped = "mod adce;\n#[path = \"/a \\\"b\\\"/dce.rs\"] pub mod dce;\n";
+        assert_eq!(mirrored("opt/src/lib.rs").unwrap(), swapped);
+
+        fs::remove_file(root.join("opt/src/old.rs")).unwrap();
+        workshop.mirror(&[]).unwrap();
+        assert_eq!(mirrored("opt/src/lib.rs").unwrap(), parent);
+        assert_eq!(mirrored("opt/src/old.rs"), None);
+    }
+}
