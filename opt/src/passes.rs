@@ -236,6 +236,13 @@ pub static PASSES: &[Pass] = &[
         gcc_names: &[],
         run: Run::Function(loops::step_late::run),
     },
+    // The reader's.
+    Pass {
+        name: "mine",
+        description: "does nothing until you write it, with `cargo learn start opt/your-pass`",
+        gcc_names: &[],
+        run: Run::Function(scalar::mine::run),
+    },
 ];
 
 impl Pass {

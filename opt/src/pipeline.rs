@@ -84,6 +84,7 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("adce", Some(O1)),
     ("vectorize", Some(O2)),
     ("unroll", Some(O3)),
+    ("mine", None),
     // Clean up, and shape the code for the back end.
     ("fold", Some(O1)),
     ("licm", Some(O2)),

@@ -7,6 +7,7 @@ pub mod hoist;
 pub mod if_convert;
 pub mod inline_sqrt;
 pub mod mem2reg;
+pub mod mine;
 pub mod reassociate;
 pub mod sccp;
 pub mod simplify_cfg;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::figure::Figures;
 use crate::shell::Shell;
-use crate::{Places, listing};
+use crate::{Places, exercise, listing};
 
 /// No listing or output is longer than this many lines, which is about a screen.
 const LONGEST: usize = 44;
@@ -40,13 +40,20 @@ pub fn expand(page: &Path, text: &str, places: &Places) -> Result<String> {
             Err(fault) => faults.push(format!("book/src/{}:{number}: {fault:#}", page.display())),
         }
     }
+    for exercise in places.exercises.iter().filter(|it| page == Path::new(&it.chapter)) {
+        let directive = format!("{{{{#exercise {}}}}}", exercise.name);
+        if !text.contains(&directive) {
+            faults.push(format!("book/src/{}: {directive} is missing", page.display()));
+        }
+    }
     ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(expanded)
 }
 
 fn directive(request: &str, shell: &Shell, places: &Places) -> Result<String> {
     match request.split_once(' ') {
-        Some(("listing", request)) => listing::markdown(&places.root, request),
+        Some(("listing", request)) => listing::markdown(&places.root, request, &places.exercises),
+        Some(("exercise", name)) => exercise::markdown(&places.exercises, name),
         Some(("reference", command)) => Ok(fenced("text", &shell.output(command)?)),
         _ => bail!("`{request}` is not a directive"),
     }

@@ -11,13 +11,15 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 
 use crate::chapter::{check_length, fenced};
+use crate::exercise::Exercise;
 
 /// Answers `PATH [ANCHOR]`.
-pub fn markdown(root: &Path, request: &str) -> Result<String> {
+pub fn markdown(root: &Path, request: &str, exercises: &[Exercise]) -> Result<String> {
     let (path, anchor) = request.split_once(' ').unwrap_or((request, ""));
     let text = std::fs::read_to_string(root.join(path)).with_context(|| path.to_string())?;
     let lines: Vec<&str> = text.lines().collect();
     let range = find(&lines, anchor).with_context(|| path.to_string())?;
+    let warning = warning(path, &lines, &range, exercises)?;
     let code = tidy(&lines[range]);
     check_length(&code)?;
 
@@ -29,7 +31,25 @@ pub fn markdown(root: &Path, request: &str) -> Result<String> {
         _ => "text",
     };
     let title = html_escape::encode_text(path.strip_prefix("book/examples/").unwrap_or(path));
-    Ok(format!("<div class=\"listing\">{title}</div>\n\n{}", fenced(language, &code)))
+    Ok(format!("{warning}<div class=\"listing\">{title}</div>\n\n{}", fenced(language, &code)))
+}
+
+/// What must be said before showing these lines, if some exercise leaves any of them blank.
+fn warning(
+    path: &str,
+    lines: &[&str],
+    shown: &Range<usize>,
+    exercises: &[Exercise],
+) -> Result<String> {
+    for exercise in exercises.iter().filter(|exercise| exercise.file == path) {
+        for function in &exercise.write {
+            let blank = find_item(lines, "fn", function).with_context(|| exercise.name.clone())?;
+            if blank.start < shown.end && shown.start < blank.end {
+                return Ok(exercise.warning());
+            }
+        }
+    }
+    Ok(String::new())
 }
 
 fn find(lines: &[&str], anchor: &str) -> Result<Range<usize>> {
@@ -81,7 +101,7 @@ fn tidy(lines: &[&str]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{find, tidy};
+    use super::{Exercise, find, tidy, warning};
 
     const CODE: &str = "\
 impl Left {
@@ -112,6 +132,18 @@ impl Right {
             cut("fn Left::go").unwrap(),
             "/// Goes.\npub fn go(\n    &self,\n) {\n    step();\n}"
         );
+    }
+
+    #[test]
+    fn only_a_listing_that_overlaps_a_blank_has_a_warning() {
+        let (file, write) = ("go.rs".into(), vec!["Left::go".into()]);
+        let exercises = [Exercise { file, write, ..Exercise::default() }];
+        let lines: Vec<_> = CODE.lines().collect();
+        let warns = |path, anchor| {
+            !warning(path, &lines, &find(&lines, anchor).unwrap(), &exercises).unwrap().is_empty()
+        };
+        assert!(warns("go.rs", "step") && warns("go.rs", ""));
+        assert!(!warns("go.rs", "fn Right::go") && !warns("other.rs", "step"));
     }
 
     #[test]

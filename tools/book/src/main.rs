@@ -5,6 +5,7 @@
 //! how a chapter asks for them. Whatever is missing, fails or is too large to read fails the build.
 
 mod chapter;
+mod exercise;
 mod figure;
 mod links;
 mod listing;
@@ -45,6 +46,7 @@ struct Places {
     compiler: PathBuf,
     /// Where diagrams and viewer pages wait until mdBook has emptied and refilled its folder.
     generated: PathBuf,
+    exercises: Vec<exercise::Exercise>,
 }
 
 fn main() -> Result<()> {
@@ -56,7 +58,8 @@ fn main() -> Result<()> {
     fs::create_dir_all(&output)?;
     let generated = tempfile::tempdir_in(root.join("target"))?;
     let compiler = std::path::absolute(&options.compiler)?;
-    let places = Places { root: root.into(), compiler, generated: generated.path().into() };
+    let (generated, exercises) = (generated.path().into(), exercise::all(root)?);
+    let places = Places { root: root.into(), compiler, generated, exercises };
 
     let mut book = MDBook::load(root.join("book"))?;
     check_all_pages_are_listed(&book)?;

@@ -38,7 +38,9 @@ pub struct Failure<'a> {
 
 /// A run of the glasscc at `path`, with some `NAME=VALUE` in its environment.
 pub fn glasscc(path: &Path, settings: &[String]) -> Job {
-    Job::new("env").arg("RUST_BACKTRACE=0").args(settings).args(["sh", "-c", "exec \"$0\" \"$@\""]).arg(path)
+    // `env` itself would take a path with an `=` in it for one more setting.
+    let job = Job::new("env").arg("RUST_BACKTRACE=0").args(settings);
+    job.args(["sh", "-c", r#"exec "$0" "$@""#]).arg(path)
 }
 
 impl<'a> Judge<'a> {

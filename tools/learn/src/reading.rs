@@ -2,17 +2,21 @@
 
 use std::collections::HashMap;
 
-/// How many lines have `word`. With a `block`, only those under a label that starts so count.
+/// How many lines have `word`, perhaps with a number on its end. With a `block`, only those under a
+/// label that starts so count.
 pub fn count(text: &str, word: &str, block: Option<&str>) -> usize {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
     let has_word = |line: &str| {
         line.match_indices(word).any(|(at, _)| {
-            !line[..at].ends_with(is_in_word) && !line[at + word.len()..].starts_with(is_in_word)
+            let after = line[at + word.len()..].trim_start_matches(char::is_numeric);
+            !line[..at].ends_with(is_in_word) && !after.starts_with(is_in_word)
         })
     };
     let mut label = "";
     let counted = text.lines().filter(|line| {
-        label = line.strip_suffix(':').unwrap_or(label);
+        if !line.starts_with(' ') {
+            label = line;
+        }
         block.is_none_or(|block| label.starts_with(block)) && has_word(line)
     });
     counted.count()
@@ -85,6 +89,7 @@ mod tests {
         let ssa = "b0:\n  add.1 = ptradd p, 4\nbody.2:\n  v3 = add i32 x, 1\nend.3:\n  v4 = add x";
         assert_eq!(count(ssa, "add", None), 2);
         assert_eq!(count(ssa, "add", Some("body")), 1);
+        assert_eq!(count("L2:  # b2\n    movl slot6, %edi", "slot", Some("L2")), 1);
     }
 
     #[test]

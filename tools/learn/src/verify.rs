@@ -14,7 +14,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use crate::code;
@@ -48,7 +48,7 @@ pub fn run(course: &Course, names: &[String]) -> Result<bool> {
     let verify = |exercise: &&Exercise| {
         let result = try_answers(root, exercise, &reference, &compiler.path);
         match &result {
-            Ok(()) => println!("ok    {}", exercise.name),
+            Ok(verdicts) => print!("ok    {}\n{verdicts}", exercise.name),
             Err(error) => println!("FAIL  {}: {error:#}", exercise.name),
         }
         result.is_ok()
@@ -117,8 +117,10 @@ fn with_every_answer(exercise: &Exercise, reference: &str) -> Result<String> {
     ))
 }
 
-fn try_answers(root: &Path, exercise: &Exercise, reference: &Path, compiler: &Path) -> Result<()> {
+/// Says what became of each answer, so that an author can see that it failed for the right reason.
+fn try_answers(root: &Path, exercise: &Exercise, reference: &Path, compiler: &Path) -> Result<String> {
     let folder = tempfile::tempdir()?;
+    let mut verdicts = String::new();
     for (number, answer) in answers(exercise, &exercise.reference(root)?)?.iter().enumerate() {
         let judge = Judge {
             root,
@@ -127,14 +129,15 @@ fn try_answers(root: &Path, exercise: &Exercise, reference: &Path, compiler: &Pa
             candidate: glasscc(compiler, &[format!("{VARIABLE}={} {number}", exercise.name)]),
             folder: folder.path().into(),
         };
-        match judge.run(|_| {})? {
-            None => ensure!(answer.is_right, "a wrong answer passes: {}", answer.what),
-            Some(failure) => {
-                ensure!(!answer.is_right, "{} fails\n{}", answer.what, judge.report(failure)?);
-            }
-        }
+        let verdict = match (judge.run(|_| {})?, answer.is_right) {
+            (None, true) => "passes",
+            (None, false) => bail!("a wrong answer passes: {}", answer.what),
+            (Some(failure), true) => bail!("{} fails\n{}", answer.what, judge.report(failure)?),
+            (Some(failure), false) => failure.check.map_or("a whole program fails", |it| &it.rule),
+        };
+        verdicts += &format!("        {}: {verdict}\n", answer.what);
     }
-    Ok(())
+    Ok(verdicts)
 }
 
 #[cfg(test)]
