@@ -58,8 +58,9 @@ fn main() -> Result<()> {
     fs::create_dir_all(&output)?;
     let generated = tempfile::tempdir_in(root.join("target"))?;
     let compiler = std::path::absolute(&options.compiler)?;
-    let (generated, exercises) = (generated.path().into(), exercise::all(root)?);
-    let places = Places { root: root.into(), compiler, generated, exercises };
+    let exercises = exercise::all(root)?;
+    let places =
+        Places { root: root.into(), compiler, generated: generated.path().into(), exercises };
 
     let mut book = MDBook::load(root.join("book"))?;
     check_all_pages_are_listed(&book)?;

@@ -34,7 +34,9 @@ pub fn run(judge: &Judge) -> Result<()> {
         product *= real_time / your_time;
     }
     let score = f64::powf(product, 1.0 / kernels.len() as f64);
-    println!("\nScore: {score:.3}, the geometric mean of the speed-ups. The real compiler scores 1.");
+    println!(
+        "\nScore: {score:.3}, the geometric mean of the speed-ups. The real compiler scores 1."
+    );
     Ok(())
 }
 

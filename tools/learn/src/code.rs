@@ -117,7 +117,10 @@ impl Right {
     #[test]
     fn only_the_body_is_replaced() {
         let changed = with_body(CODE, "Left::go", "run()").unwrap();
-        assert_eq!(whole(&changed, "Left::go").unwrap(), "pub fn go(\n    &self,\n) {\n    run()\n}");
+        assert_eq!(
+            whole(&changed, "Left::go").unwrap(),
+            "pub fn go(\n    &self,\n) {\n    run()\n}"
+        );
         assert_eq!(body(&changed, "Right::go").unwrap().trim(), "stay()");
     }
 

@@ -65,11 +65,16 @@ pub fn describe_project(root: &Path, workshop: &Workshop) -> Result<()> {
 
     let mut crates = Vec::new();
     for node in &resolve.nodes {
-        let package = packages.iter().find(|it| it.id == node.id).context("a package is missing")?;
+        let package =
+            packages.iter().find(|it| it.id == node.id).context("a package is missing")?;
         let folder = package.manifest_path.parent().context("a manifest is in a folder")?;
-        let own = package.source.is_none().then(|| root.join("my").join(folder.file_name().unwrap_or_default()));
+        let own = package
+            .source
+            .is_none()
+            .then(|| root.join("my").join(folder.file_name().unwrap_or_default()));
         let folders: Vec<_> = [folder].into_iter().chain(own.as_deref()).collect();
-        let dependencies = node.deps.iter().map(|it| json!({ "crate": numbers[&it.pkg], "name": it.name }));
+        let dependencies =
+            node.deps.iter().map(|it| json!({ "crate": numbers[&it.pkg], "name": it.name }));
         crates.push(json!({
             "display_name": package.targets[0].name,
             "root_module": package.targets[0].src_path,

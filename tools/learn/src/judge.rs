@@ -110,7 +110,8 @@ impl<'a> Judge<'a> {
     }
 
     fn try_program(&self, program: &str) -> Result<Option<String>> {
-        let (source, options) = (format!("tests/programs/{program}.c"), &self.exercise.program_options);
+        let (source, options) =
+            (format!("tests/programs/{program}.c"), &self.exercise.program_options);
         let expected = read(&self.root.join(&source).with_extension("out"))?;
         let job = self.candidate.clone().in_folder(self.root).args(options.split_whitespace());
         let actual = job.args(["--verify", &source, "--run"]).run()?;
@@ -121,9 +122,12 @@ impl<'a> Judge<'a> {
 
     /// All that a learner needs to understand a failure.
     pub fn report(&self, Failure { check, problem }: Failure<'a>) -> Result<String> {
-        let Some(check) = check else { return Ok(format!("  FAIL  A whole program.\n\n{problem}")) };
+        let Some(check) = check else {
+            return Ok(format!("  FAIL  A whole program.\n\n{problem}"));
+        };
         let folder = self.folder.strip_prefix(self.root).unwrap_or(&self.folder).display();
-        let command = format!("{} {} --verify {folder}/input.c", self.options(check), self.look(check));
+        let command =
+            format!("{} {} --verify {folder}/input.c", self.options(check), self.look(check));
         let mut report = format!(
             "  FAIL  {}\n\nThe input is:\n\n{}\n{problem}\nTo look for yourself:\n\n    cargo learn cc {}\n",
             check.rule,

@@ -225,7 +225,8 @@ impl<'a> Course<'a> {
     }
 
     fn outlook(&self) -> String {
-        let solved = self.exercises.iter().filter(|it| self.desk(it).progress() == Progress::Solved);
+        let solved =
+            self.exercises.iter().filter(|it| self.desk(it).progress() == Progress::Solved);
         let score = format!("{} of {} solved.", solved.count(), self.exercises.len());
         match self.next() {
             Some(Exercise { name, chapter, .. }) => {

@@ -39,9 +39,12 @@ pub fn plain(text: &str) -> String {
                 facts.push(format!("{} {arrow} {} {}", title(from), title(to), rows[0]));
             }
             _ => {
-                facts.extend(rows[1..].iter().filter(|row| !row.is_empty()).map(|row| {
-                    format!("{}: {row}", rows[0])
-                }));
+                facts.extend(
+                    rows[1..]
+                        .iter()
+                        .filter(|row| !row.is_empty())
+                        .map(|row| format!("{}: {row}", rows[0])),
+                );
                 titles.insert(subject, rows[0].clone());
             }
         }

@@ -77,7 +77,8 @@ fn build(
 
 fn answers(exercise: &Exercise, reference: &str) -> Result<Vec<Answer>> {
     let functions = &exercise.write;
-    let real: Vec<_> = functions.iter().map(|it| code::body(reference, it)).collect::<Result<_>>()?;
+    let real: Vec<_> =
+        functions.iter().map(|it| code::body(reference, it)).collect::<Result<_>>()?;
     let blanks = functions.iter().map(|function| code::blank_body(function)).collect();
     let mut answers = vec![
         Answer { what: "the real code".into(), is_right: true, bodies: real.clone() },
@@ -86,12 +87,14 @@ fn answers(exercise: &Exercise, reference: &str) -> Result<Vec<Answer>> {
     for mistake in &exercise.wrong {
         let places = real.concat().matches(&mistake.replace).count();
         ensure!(places == 1, "`{}` is in the real code {places} times", mistake.replace);
-        let bodies = real.iter().map(|body| body.replace(&mistake.replace, &mistake.with)).collect();
+        let bodies =
+            real.iter().map(|body| body.replace(&mistake.replace, &mistake.with)).collect();
         answers.push(Answer { what: mistake.what.clone(), is_right: false, bodies });
     }
     for other in &exercise.right {
         ensure!(other.bodies.keys().all(|it| functions.contains(it)), "a body has no function");
-        let bodies = functions.iter().zip(&real).map(|(it, real)| other.bodies.get(it).unwrap_or(real));
+        let bodies =
+            functions.iter().zip(&real).map(|(it, real)| other.bodies.get(it).unwrap_or(real));
         let bodies = bodies.cloned().collect();
         answers.push(Answer { what: other.what.clone(), is_right: true, bodies });
     }
@@ -103,7 +106,8 @@ fn with_every_answer(exercise: &Exercise, reference: &str) -> Result<String> {
     let mut text = reference.to_owned();
     for (position, function) in exercise.write.iter().enumerate() {
         let arms = answers.iter().enumerate().rev().map(|(number, answer)| {
-            let pattern = if number == 0 { "_".into() } else { format!("\"{} {number}\"", exercise.name) };
+            let pattern =
+                if number == 0 { "_".into() } else { format!("\"{} {number}\"", exercise.name) };
             // Indented, no line of it can be taken for the end of the function.
             let body = answer.bodies[position].replace('\n', "\n        ");
             format!(" {pattern} => {{ {body}\n        }}")
@@ -118,7 +122,12 @@ fn with_every_answer(exercise: &Exercise, reference: &str) -> Result<String> {
 }
 
 /// Says what became of each answer, so that an author can see that it failed for the right reason.
-fn try_answers(root: &Path, exercise: &Exercise, reference: &Path, compiler: &Path) -> Result<String> {
+fn try_answers(
+    root: &Path,
+    exercise: &Exercise,
+    reference: &Path,
+    compiler: &Path,
+) -> Result<String> {
     let folder = tempfile::tempdir()?;
     let mut verdicts = String::new();
     for (number, answer) in answers(exercise, &exercise.reference(root)?)?.iter().enumerate() {

@@ -108,7 +108,9 @@ impl<'a> Workshop<'a> {
         for swap in swaps {
             let parent = ["mod.rs", "lib.rs"].map(|name| swap.module.with_file_name(name));
             let parent = parent.iter().find(|it| files.contains_key(*it));
-            edit(&mut files, parent.context("a module has a parent")?, |text| redirect(text, swap))?;
+            edit(&mut files, parent.context("a module has a parent")?, |text| {
+                redirect(text, swap)
+            })?;
         }
 
         let tree = self.folder.join("tree");
@@ -127,8 +129,10 @@ impl<'a> Workshop<'a> {
 
     /// The files of the workspace's members, relative to the checkout.
     fn sources(&self) -> Result<Vec<PathBuf>> {
-        let manifest: toml::Table = crate::exercise::read(&self.root.join("Cargo.toml"))?.parse()?;
-        let members = manifest["workspace"]["members"].as_array().context("there are no members")?;
+        let manifest: toml::Table =
+            crate::exercise::read(&self.root.join("Cargo.toml"))?.parse()?;
+        let members =
+            manifest["workspace"]["members"].as_array().context("there are no members")?;
         let mut files = vec!["Cargo.toml".into(), "Cargo.lock".into()];
         for member in members.iter().filter_map(|member| member.as_str()) {
             files.extend(files_under(self.root, &self.root.join(member))?);
