@@ -1,0 +1,6 @@
+void tick(void);
+
+void repeat(int n) {
+    while (n--)
+        tick();
+}
