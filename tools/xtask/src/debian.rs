@@ -11,7 +11,7 @@ use crate::cache::Cache;
 pub fn source(package: &str, cache: &Cache) -> io::Result<PathBuf> {
     let lists = cache.entry("deb-src", source_lines()?, |folder| {
         fs::write(folder.join("sources.list"), source_lines()?)?;
-        fs::create_dir(folder.join("partial"))?;
+        fs::create_dir_all(folder.join("lists/partial"))?;
         apt_get(folder).arg("update").succeed().map(drop)
     })?;
     let entry = cache.entry(&format!("source-{package}"), &lists, |folder| {
@@ -38,8 +38,8 @@ fn apt_get(lists: &Path) -> Job {
     let lists = lists.display();
     let settings = [
         format!("Dir::Etc::SourceList={lists}/sources.list"),
-        format!("Dir::State::Lists={lists}"),
-        "Dir::Etc::SourceParts=-".into(),
+        format!("Dir::State::Lists={lists}/lists"),
+        format!("Dir::Etc::SourceParts={lists}/lists/partial"),
         "Dir::Cache::pkgcache=".into(),
         "Dir::Cache::srcpkgcache=".into(),
     ];
