@@ -13,7 +13,7 @@ use glass_ssa::Module;
 use crate::build::{assemble, for_linker};
 use crate::input;
 use crate::invocation::Item;
-use crate::output::Scratch;
+use crate::output::{self, Scratch};
 use crate::{Failure, Invocation, Session};
 
 /// What messages call the joined object.
@@ -37,7 +37,11 @@ pub fn prepare(session: &mut Session, scratch: &mut Scratch) -> Result<Link, Fai
 
         let survey = survey(invocation, &link, &modules, scratch)?;
         link.inputs.retain(|input| !survey.has_ir_of(input));
-        modules.extend(read_stored(&survey, compilation)?);
+        let stored = read_stored(&survey, compilation)?;
+        if options.lower.debug && !stored.is_empty() {
+            output::say("glasscc: warning: with `-flto`, `-g` describes sources but not objects\n");
+        }
+        modules.extend(stored);
         let module = compilation.optimize_together(modules, |name| {
             exports_all(&link) || survey.outside_names.contains(name.as_str())
         })?;

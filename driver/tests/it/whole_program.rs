@@ -59,3 +59,13 @@ fn the_linkers_errors_are_still_given() {
     assert_has(&desk.refused("glasscc -flto main.c"), "undefined reference to `answer'");
     assert_has(&desk.refused("glasscc -flto main.c lib.c lib.c"), "multiple definition");
 }
+
+#[test]
+fn a_debugger_is_told_of_the_joined_sources() {
+    let desk = desk();
+    desk.ok("glasscc -g -O0 -flto main.c lib.c");
+    let lines = desk.ok("objdump --dwarf=decodedline a.out");
+    assert_has(&lines, "main.c");
+    assert_has(&lines, "lib.c");
+    assert_has(&desk.ok("glasscc -g -flto -c lib.c && glasscc -g -flto main.c lib.o"), "warning");
+}

@@ -34,7 +34,7 @@ impl std::error::Error for DuplicateSymbol {}
 /// A description of variables is of one source file, so the joined module has none.
 pub fn link_modules(mut modules: Vec<Module>) -> Result<Module, DuplicateSymbol> {
     separate_private_names(&mut modules);
-    let (mut globals, mut assembly) = (Globals::default(), Vec::new());
+    let (mut globals, mut assembly, mut debug) = (Globals::default(), Vec::new(), None);
     let mut bodies: FxHashMap<Symbol, Func> = FxHashMap::default();
     for module in modules {
         let mut winners = FxHashSet::default();
@@ -47,9 +47,13 @@ pub fn link_modules(mut modules: Vec<Module>) -> Result<Module, DuplicateSymbol>
         let funcs = module.funcs.into_iter().filter(|func| winners.contains(&func.name));
         bodies.extend(funcs.map(|func| (func.name, func)));
         assembly.extend(module.assembly);
+        if let Some(mut part) = module.debug {
+            part.functions.retain(|function| winners.contains(&function.symbol));
+            super::debug::append(debug.get_or_insert_default(), part);
+        }
     }
     let funcs = globals.keys().filter_map(|name| bodies.remove(name)).collect();
-    Ok(Module { globals, funcs, assembly, debug: None })
+    Ok(Module { globals, funcs, assembly, debug })
 }
 
 /// Makes every definition private, but for those that code outside the module needs.
@@ -148,6 +152,7 @@ fn rename(module: &mut Module, new_name: &impl Fn(Symbol) -> Symbol) {
         module.globals.insert(new_name(name), global);
     }
     module.funcs.iter_mut().for_each(|func| rename_in_body(func, new_name));
+    module.debug.iter_mut().for_each(|info| super::debug::rename(info, new_name));
 }
 
 fn rename_in_body(func: &mut Func, new_name: &impl Fn(Symbol) -> Symbol) {

@@ -1,6 +1,7 @@
 //! Passes that look at a whole module at once, and the linker that makes one module of many.
 
 pub mod constant_globals;
+mod debug;
 pub mod global_dce;
 mod link;
 mod references;
