@@ -94,7 +94,7 @@ pub(crate) fn run(code: &mut Function) {
         let plan = Plan::new(code);
         let share: f32 = plan.exits(code).map(|block| block.frequency).sum();
         let explain = || {
-            Remark::new(format!(
+            Remark::routine(format!(
                 "`{}` builds its stack frame only on the paths that need one",
                 code.name
             ))

@@ -208,7 +208,7 @@ function renderReasons() {
   pane("reasons").replaceChildren();
   if (decisions.length === 0) {
     const text = blocks
-      ? "This step translates all of the code, and has no choices to explain."
+      ? "This step works on all of the code at once, and not by separate rewrites."
       : "This pass found nothing to do.";
     pane("reasons").append(element("p", "quiet", text));
   }

@@ -71,6 +71,11 @@ function legendOfOverlay(blocks) {
     case "ranges":
       return "A column is a register, and a bar is a value that lives in it. Hatched bars are spilled to the stack.";
     default:
-      return "";
+      // A graph that is only an excerpt says so in its caption, which may be out of sight.
+      return (
+        [...pane("graph").querySelectorAll(".graph > text")].find((it) =>
+          it.textContent?.startsWith("Only"),
+        )?.textContent ?? ""
+      );
   }
 }

@@ -11,7 +11,7 @@ use crate::escape::for_label;
 
 const INK: &str = "#24292f";
 const LINE: &str = "#57606a";
-const FAINT: &str = "#7d8590";
+const FAINT: &str = "#69717c";
 const BLUE: &str = "#0072b2";
 const VERMILION: &str = "#c44e00";
 const PURPLE: &str = "#8e4a9e";

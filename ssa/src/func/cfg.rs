@@ -20,6 +20,7 @@ impl Func {
     /// Says what part a block plays in the source.
     pub fn set_label(&mut self, block: Block, label: Option<Symbol>) {
         self.blocks[block].label = label;
+        self.record_relabelling(block);
     }
 
     /// Ends a block, in place of any terminator that it had. The phis of each target get an

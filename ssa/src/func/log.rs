@@ -313,6 +313,18 @@ impl Func {
         }
     }
 
+    /// Notes that the jumps to a block and the phis after it read differently, for the same reason.
+    pub(super) fn record_relabelling(&mut self, block: Block) {
+        if self.log.is_some() {
+            for from in self.predecessors(block).collect::<Vec<_>>() {
+                self.record(self.terminator(from), Change::Rewritten);
+            }
+            for successor in self.successors(block).to_vec() {
+                self.record_phis(successor);
+            }
+        }
+    }
+
     /// Notes that the phis of a block read differently, because one of its edges was renamed.
     pub(super) fn record_phis(&mut self, block: Block) {
         if self.log.is_some() {
