@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cost::{self, Known};
-use super::obstacles::{self, Obstacle};
+use super::obstacles;
 use super::verdict::{Price, Setting, Verdict};
 use crate::{Context, Level};
 
@@ -56,7 +56,7 @@ pub struct Policy<'a> {
     room: usize,
     /// Whether the caller is small enough for its own callers to want it, and so should stay so.
     is_wanted: bool,
-    bodies: FxHashMap<Symbol, Result<u64, Obstacle>>,
+    objections: FxHashMap<Symbol, Option<Verdict>>,
 }
 
 impl<'a> Policy<'a> {
@@ -79,7 +79,7 @@ impl<'a> Policy<'a> {
                 }
             });
         let room = BIG_CALLER.saturating_sub(size).max(size);
-        Policy { context, room, is_wanted, bodies: FxHashMap::default() }
+        Policy { context, room, is_wanted, objections: FxHashMap::default() }
     }
 
     /// A verdict for each site. Those that run most often have first claim on the room.
@@ -97,44 +97,37 @@ impl<'a> Policy<'a> {
     }
 
     fn judge_one(&mut self, func: &Func, site: &Site, frequency: f64) -> Verdict {
-        let (body, frame) = match self.check(func, site) {
-            Ok(found) => found,
+        let body = match permitted_body(func, site) {
+            Ok(body) => body,
             Err(refusal) => return refusal,
         };
         let setting = self.setting(func, site, body, frequency);
         let verdict = if site.request == Inlining::Always {
             Verdict::Demanded
-        } else if frame > LARGEST_FRAME {
-            Verdict::NeedsStack
         } else if setting > Setting::Rare && self.is_only_call(func, site, body) {
             Verdict::OnlyCall
         } else {
             self.weigh(func, site, body, setting)
         };
+        // Reading a whole body is slow, and can only turn a yes into a no, or give a better reason.
+        if (verdict.is_yes() || func.wants_remarks())
+            && let Some(refusal) = self.objection(site, body)
+        {
+            return refusal;
+        }
         if verdict.is_yes() {
             self.room = self.room.saturating_sub(body.instruction_count());
         }
         verdict
     }
 
-    /// The callee's body and the size of its frame, if inlining is possible and permitted.
-    fn check<'b>(&mut self, func: &Func, site: &Site<'b>) -> Result<(&'b Func, u64), Verdict> {
-        if site.request == Inlining::Never {
-            return Err(Verdict::Forbidden);
-        }
-        if !site.global.is_definitive() {
-            return Err(Verdict::Replaceable);
-        }
-        let body = site.body.ok_or(Verdict::Recursive)?;
-        if !matches!(func.op(site.call), Op::Call(it) if obstacles::signatures_agree(&it, &body.signature))
-        {
-            return Err(Verdict::Mismatched);
-        }
-        let examine =
-            || obstacles::in_body(body, self.context.globals).map_or(Ok(frame_size(body)), Err);
-        let frame =
-            (*self.bodies.entry(site.name).or_insert_with(examine)).map_err(Verdict::Obstructed)?;
-        Ok((body, frame))
+    /// What in the callee's body speaks against inlining it.
+    fn objection(&mut self, site: &Site, body: &Func) -> Option<Verdict> {
+        *self.objections.entry(site.name).or_insert_with(|| {
+            let needs_stack = || site.request != Inlining::Always && frame_size(body) > LARGEST_FRAME;
+            let obstacle = obstacles::in_body(body, self.context.globals);
+            obstacle.map(Verdict::Obstructed).or_else(|| needs_stack().then_some(Verdict::NeedsStack))
+        })
     }
 
     fn setting(&self, func: &Func, site: &Site, body: &Func, frequency: f64) -> Setting {
@@ -176,6 +169,21 @@ impl<'a> Policy<'a> {
         let limit = if func.wants_remarks() { u32::MAX } else { budget };
         let price = Price { cost: cost::estimate(body, &arguments, limit), budget, setting };
         if price.cost <= budget { Verdict::Affordable(price) } else { Verdict::TooCostly(price) }
+    }
+}
+
+/// The callee's body, if the program lets it stand in for this call.
+fn permitted_body<'a>(func: &Func, site: &Site<'a>) -> Result<&'a Func, Verdict> {
+    if site.request == Inlining::Never {
+        return Err(Verdict::Forbidden);
+    }
+    if !site.global.is_definitive() {
+        return Err(Verdict::Replaceable);
+    }
+    let body = site.body.ok_or(Verdict::Recursive)?;
+    match func.op(site.call) {
+        Op::Call(signature) if obstacles::signatures_agree(&signature, &body.signature) => Ok(body),
+        _ => Err(Verdict::Mismatched),
     }
 }
 
