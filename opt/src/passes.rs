@@ -96,12 +96,6 @@ pub static PASSES: &[Pass] = &[
         run: Run::Function(scalar::sink::run),
     },
     Pass {
-        name: "step-in-place",
-        description: "ends the life of a variable's old value where its next one begins",
-        gcc_names: &[],
-        run: Run::Function(scalar::step_in_place::run),
-    },
-    Pass {
         name: "if-convert",
         description: "replaces short branches by selects",
         gcc_names: &["if-conversion"],

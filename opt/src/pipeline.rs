@@ -91,7 +91,6 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("cse", Some(O2)),
     ("simplify-cfg", Some(O1)),
     ("sink", Some(O2)),
-    ("step-in-place", Some(O1)),
     ("dce", Some(O1)),
     ("step-late", Some(O1)),
     ("tail-call", Some(O2)),
@@ -203,6 +202,11 @@ mod tests {
     /// followed by a run of the second, for the reason given.
     const FOLLOWED_BY: &[(&str, &str, &str)] = &[
         ("mem2reg", "dce", "the values of variables that are never read are left behind"),
+        ("sroa", "mem2reg", "the pieces are still slots"),
+        ("inline", "global-dce", "a callee may have lost its last call"),
+        ("reassociate", "fold", "the constants are only brought together"),
+        ("if-convert", "fold", "two tests of a range are only joined"),
+        ("fold", "step-late", "folding counts from a variable's old value again"),
         ("rotate", "licm", "only a rotated loop is sure to run its body"),
         ("indvars", "adce", "a loop whose final values are known has no more use"),
         ("full-unroll", "sroa", "an array whose indexes are now constants can be split"),

@@ -43,7 +43,7 @@ impl Strip {
         conditions: &[Value],
     ) -> Strip {
         let (preheader, span) = (shape.preheader(), shape.span);
-        let mut before = func.build(Position::End(preheader), span);
+        let mut before = func.build(Position::End(preheader), span.before());
         let (rounds, zero) =
             (Strip::rounds(count, size).emit(&mut before), before.int(Type::I64, 0));
         let mut is_entered = before.compare(Comparison::Ne, rounds, zero);

@@ -43,12 +43,14 @@ impl<'a> Dump<'a> {
         let func = self.func;
         writeln!(out, "func @{} {{", func.name)?;
         for &block in func.dominators().preorder() {
-            writeln!(out, "{block}:")?;
+            writeln!(out, "{}:", func.display_block(block))?;
             if block == func.entry() {
                 writeln!(out, "  m0 = entry")?;
             }
             if let Some(state) = self.phis.get(&block) {
-                let operand = |from| format!("[{from}: {}]", self.clobbers.memory.at_end(from));
+                let operand = |from| {
+                    format!("[{}: {}]", func.display_block(from), self.clobbers.memory.at_end(from))
+                };
                 let operands: Vec<String> = func.predecessors(block).map(operand).collect();
                 writeln!(out, "  {state} = phi {}", operands.join(", "))?;
             }

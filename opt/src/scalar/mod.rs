@@ -12,7 +12,6 @@ pub mod reassociate;
 pub mod sccp;
 pub mod simplify_cfg;
 pub mod sink;
-pub mod step_in_place;
 pub mod thread_jumps;
 
 pub mod facts;

@@ -8,13 +8,14 @@ use glass_ssa::{Conversion, Func, Op, Remark, Type, Value, eval};
 /// The source text of an instruction in backquotes, or else its name.
 pub fn expression(func: &Func, value: Value) -> String {
     match func.quote(func.span(value)) {
+        Some(text) if text.is_empty() => "a value that an earlier pass added".to_string(),
         Some(text) if !matches!(func.op(value), Op::Phi) => format!("`{text}`"),
         _ => func.describe(value),
     }
 }
 
 /// Whether an instruction is an operator or a call that can be seen in the source, about
-/// something other than literals.
+/// something other than literals. What a pass makes up has an empty span, and so is not.
 pub fn is_written_out(func: &Func, value: Value) -> bool {
     let span = func.span(value);
     let Some(text) = func.quote(span).filter(|_| !span.is_from_macro()) else { return false };

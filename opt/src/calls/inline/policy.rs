@@ -124,9 +124,12 @@ impl<'a> Policy<'a> {
     /// What in the callee's body speaks against inlining it.
     fn objection(&mut self, site: &Site, body: &Func) -> Option<Verdict> {
         *self.objections.entry(site.name).or_insert_with(|| {
-            let needs_stack = || site.request != Inlining::Always && frame_size(body) > LARGEST_FRAME;
+            let needs_stack =
+                || site.request != Inlining::Always && frame_size(body) > LARGEST_FRAME;
             let obstacle = obstacles::in_body(body, self.context.globals);
-            obstacle.map(Verdict::Obstructed).or_else(|| needs_stack().then_some(Verdict::NeedsStack))
+            obstacle
+                .map(Verdict::Obstructed)
+                .or_else(|| needs_stack().then_some(Verdict::NeedsStack))
         })
     }
 

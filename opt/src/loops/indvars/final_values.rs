@@ -47,7 +47,8 @@ impl FinalValues {
             if func
                 .begin_rewrite("final values computed", span, |func| explain(func, value, &formula))
             {
-                let last = formula.emit(&mut func.build(Position::End(shape.preheader()), span));
+                let last =
+                    formula.emit(&mut func.build(Position::End(shape.preheader()), span.before()));
                 for Use { user, index } in shape.uses_outside(func, value).collect::<Vec<_>>() {
                     func.set_arg(user, index as usize, last);
                 }

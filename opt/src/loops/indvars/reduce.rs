@@ -139,7 +139,7 @@ pub fn reduce_all(
 
 /// A new phi that evolves like this. It is stepped as late as can be, but ahead of the loop's test.
 fn add_counter(func: &mut Func, shape: &Shape, evolution: &Evolution, span: Span) -> Value {
-    let mut before = func.build(Position::End(shape.preheader()), span);
+    let mut before = func.build(Position::End(shape.preheader()), span.before());
     let [start, step] = [&evolution.start, &evolution.step].map(|it| it.emit(&mut before));
     let (ty, back_edge) = (func.ty(start), shape.back_edge().expect("the loop has one latch"));
     let phi = func.add_phi(shape.header, ty, span);
@@ -177,7 +177,7 @@ impl Relation {
         match *self {
             Relation::Near { offset } => func.build_before(place).offset(counter, offset),
             Relation::Indexed { ref base, shift } => {
-                let mut before = func.build(Position::End(shape.preheader()), shape.span);
+                let mut before = func.build(Position::End(shape.preheader()), shape.span.before());
                 let start = base.variable_part().emit(&mut before);
                 let mut here = func.build_before(place);
                 let bytes = here.binary_const(BinaryOp::Shl, counter, shift);

@@ -97,7 +97,7 @@ pub fn widen_all(
 fn widen(func: &mut Func, shape: &Shape, counter: &Counter, how: Narrow) -> Value {
     let (phi, span) = (counter.phi, func.span(counter.phi));
     let next = shape.next_value(func, phi).expect("a counter has a next value");
-    let mut before = func.build(Position::End(shape.preheader()), span);
+    let mut before = func.build(Position::End(shape.preheader()), span.before());
     let [start, step] =
         [&counter.evolution.start, &counter.evolution.step].map(|it| it.emit(&mut before));
 
@@ -140,7 +140,7 @@ fn widen_user(
         (Op::Compare(comparison), &[left, right]) if keeps_order(comparison) => {
             let (index, limit) = if left == narrow { (0, right) } else { (1, left) };
             if shape.defines(func, user) && !shape.defines(func, limit) {
-                let mut before = func.build(Position::End(shape.preheader()), shape.span);
+                let mut before = func.build(Position::End(shape.preheader()), shape.span.before());
                 let limit = before.convert(reading.extension(), Type::I64, limit);
                 func.set_arg(user, index, wide);
                 func.set_arg(user, 1 - index, limit);

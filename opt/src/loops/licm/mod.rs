@@ -126,9 +126,12 @@ fn explain(func: &Func, value: Value, hoisted: &FxHashSet<Value>) -> Remark {
     let is_read = matches!(func.op(value), Op::Load(_));
     let is_news = |value| matches!(func.op(value), Op::Load(_)) || is_written_out(func, value);
     let is_part = func.users(value).all(|user| hoisted.contains(&user) && is_news(user));
-    // A loop's guard, and the arithmetic on its trip count, only borrow the text of its test.
-    let is_borrowed = func.span(value) == func.span(func.terminator(func.home(value))) && !is_read;
+    // An inner loop's guard only borrows the text of its test.
+    let is_borrowed = func.span(value) == func.span(func.terminator(func.home(value)))
+        && func.copier_of(func.span(value)) == Some("rotate")
+        && !is_read;
     let (subject, verb) = (expression(func, value), if is_read { "loaded" } else { "computed" });
+    let subject = if is_borrowed { format!("the first test of {subject}") } else { subject };
     let message =
         format!("{subject} is {verb} once, before the loop, because the loop does not change it");
     Remark { notable: is_news(value) && !is_part && !is_borrowed, ..Remark::new(message) }

@@ -25,13 +25,13 @@ use crate::loops::strip::Strip;
 /// Puts a vector loop in front of a loop. It runs if none of the `distances` is too short.
 pub fn vectorize(func: &mut Func, shape: &Shape, plan: &Plan, distances: &[Formula]) {
     let (span, first_values) = (shape.span, func.phi_args(shape.entry));
-    let mut before = func.build(Position::End(shape.preheader()), span);
+    let mut before = func.build(Position::End(shape.preheader()), span.before());
     let checks: Vec<Value> = distances.iter().map(|it| is_far_enough(&mut before, it)).collect();
     let strip = Strip::open(func, shape, &plan.count, plan.lanes(), &checks);
 
     let (body, stride) =
         (func.add_block(Some("vector.body".into())), VECTOR_BYTES * plan.direction);
-    let mut start = func.build(Position::End(strip.start), span);
+    let mut start = func.build(Position::End(strip.start), span.before());
     let end = start.binary_const(BinaryOp::Mul, strip.rounds, stride);
     start.jump(body);
     let offset = func.add_phi(body, Type::I64, span);
@@ -233,7 +233,7 @@ impl Writer<'_> {
     }
 
     fn before(&mut self) -> Builder<'_> {
-        self.func.build(Position::End(self.start), self.span)
+        self.func.build(Position::End(self.start), self.span.before())
     }
 
     fn inside(&mut self) -> Builder<'_> {

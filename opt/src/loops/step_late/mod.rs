@@ -13,6 +13,8 @@
 //!
 //! `fold` would undo this, so it comes after the last run of that.
 
+mod streams;
+
 use glass_ssa::{BinaryOp, Comparison, Flags, Func, Op, Position, Remark, Use, Value};
 
 use super::ranges::{Point, Ranges, Reading, Side, Term, is_countable};
@@ -21,7 +23,7 @@ use crate::Context;
 /// The steps that one proof may take.
 const STEPS: u32 = 64;
 
-/// `new = old + amount`, where `old` is a phi that `new` comes back to.
+/// `new = old + amount`, where both are values of one variable.
 #[derive(Clone, Copy)]
 struct Step {
     old: Value,
@@ -46,19 +48,27 @@ pub fn run(func: &mut Func, _: &Context) {
         delay(func, step);
         let late = late_uses(func, step);
         if late.iter().all(|&link| can_read_new(func, &ranges, step, link)) {
-            late.into_iter().for_each(|link| read_new(func, step, link));
+            late.into_iter().for_each(|link| read_new(func, step, link.user));
         }
     }
+    streams::run(func);
 }
 
-fn step_of(func: &Func, old: Value) -> Option<Step> {
-    func.args(old).iter().find_map(|&new| match (func.op(new), func.args(new)) {
-        (Op::Binary(BinaryOp::Add) | Op::PtrAdd, &[left, right]) if left == old => {
-            let amount = func.as_int(right).filter(|_| is_countable(func.ty(old)))?;
-            Some(Step { old, new, amount })
-        }
-        _ => None,
-    })
+fn step_of(func: &Func, counter: Value) -> Option<Step> {
+    let mut steps = func.args(counter).iter().filter_map(|&new| Step::made_by(func, new));
+    steps.find(|step| step.old == counter)
+}
+
+impl Step {
+    fn made_by(func: &Func, new: Value) -> Option<Step> {
+        let (Op::Binary(BinaryOp::Add) | Op::PtrAdd, &[old, right]) =
+            (func.op(new), func.args(new))
+        else {
+            return None;
+        };
+        let amount = func.as_int(right).filter(|_| is_countable(func.ty(old)))?;
+        Some(Step { old, new, amount })
+    }
 }
 
 /// The instructions after one, in its block.
@@ -112,11 +122,12 @@ fn can_read_new(func: &Func, ranges: &Ranges, step: Step, Use { user, index }: U
     }
 }
 
-fn read_new(func: &mut Func, step: Step, Use { user, .. }: Use) {
+/// Rewrites an instruction whose first operand is the old value.
+fn read_new(func: &mut Func, step: Step, user: Value) {
     // The new value now matters even on an iteration that was going to throw it away.
     func.set_flags(step.new, Flags::NONE);
     let change = match func.op(user) {
-        Op::PtrAdd => -step.amount,
+        Op::PtrAdd if func.as_int(func.arg(user, 1)).is_some() => -step.amount,
         Op::Compare(_) => step.amount,
         _ => {
             let address = func.build_before(user).offset(step.new, -step.amount);
