@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use glass_tests::process::{Ending, Job, Outcome};
 
-use crate::exercise::{Check, Exercise, read, write};
+use crate::exercise::{Check, Exercise, read, shown, write};
 use crate::reading::{count, difference, plain};
 
 /// The CPU time for a small check. A right answer needs about a hundredth of it.
@@ -69,29 +69,31 @@ impl<'a> Judge<'a> {
         check.look.as_ref().unwrap_or(&self.exercise.look)
     }
 
-    /// Runs a compiler on the check's input.
-    fn compile(&self, compiler: &Job, check: &'a Check, action: &str) -> Result<Outcome> {
+    /// A run of a compiler on the check's input.
+    fn job(&self, compiler: &Job, check: &'a Check, action: &str) -> Job {
         let job = compiler.clone().in_folder(&self.folder).cpu_seconds(CHECK_SECONDS);
         let words = [self.options(check), action].map(str::split_whitespace);
-        Ok(job.args(["--verify", "input.c"]).args(words.into_iter().flatten()).run()?)
+        job.arg("input.c").args(words.into_iter().flatten())
+    }
+
+    fn compile(&self, compiler: &Job, check: &'a Check, action: &str) -> Result<Outcome> {
+        Ok(self.job(compiler, check, action).arg("--verify").run()?)
     }
 
     fn try_check(&self, check: &'a Check) -> Result<Option<String>> {
         write(&self.folder.join("input.c"), check.text())?;
         let look = self.look(check);
         let actual = self.compile(&self.candidate, check, look)?;
-        let expected = match self.exercise.exact {
-            true => Some(self.compile(&self.reference, check, look)?),
-            false => None,
-        };
+        let expected = self.exercise.exact.then(|| self.compile(&self.reference, check, look));
+        let expected = expected.transpose()?;
         if actual.ending != expected.as_ref().map_or(Ending::Exit(0), |it| it.ending) {
             return Ok(Some(bad_ending("Your compiler", &actual)));
         }
-        let actual = printed(&actual);
-        if let Some(expected) = expected.as_ref().map(printed).filter(|it| *it != actual) {
-            return Ok(Some(differs(&format!("`{look}`"), &expected, &actual)));
+        if let Some(expected) = expected.as_ref().map(printed).filter(|it| *it != printed(&actual))
+        {
+            return Ok(Some(differs(&format!("`{look}`"), &expected, &printed(&actual))));
         }
-        Ok(self.try_running(check)?.or_else(|| broken_bound(check, &actual)))
+        Ok(self.try_running(check)?.or_else(|| broken_bound(check, &actual.stdout)))
     }
 
     fn try_running(&self, check: &'a Check) -> Result<Option<String>> {
@@ -110,10 +112,11 @@ impl<'a> Judge<'a> {
     }
 
     fn try_program(&self, program: &str) -> Result<Option<String>> {
-        let (source, options) =
-            (format!("tests/programs/{program}.c"), &self.exercise.program_options);
-        let expected = read(&self.root.join(&source).with_extension("out"))?;
-        let job = self.candidate.clone().in_folder(self.root).args(options.split_whitespace());
+        let source = self.root.join(format!("tests/programs/{program}.c"));
+        let options = &self.exercise.program_options;
+        let expected = read(&source.with_extension("out"))?;
+        let source = shown(&source);
+        let job = self.candidate.clone().args(options.split_whitespace());
         let actual = job.args(["--verify", &source, "--run"]).run()?;
         Ok(misbehaviour(&expected, &actual).map(|problem| {
             format!("{problem}\nTo see it again:\n\n    cargo learn cc {options} --verify {source} --run\n")
@@ -125,7 +128,7 @@ impl<'a> Judge<'a> {
         let Some(check) = check else {
             return Ok(format!("  FAIL  A whole program.\n\n{problem}"));
         };
-        let folder = self.folder.strip_prefix(self.root).unwrap_or(&self.folder).display();
+        let folder = shown(&self.folder);
         let command =
             format!("{} {} --verify {folder}/input.c", self.options(check), self.look(check));
         let mut report = format!(
@@ -137,7 +140,8 @@ impl<'a> Judge<'a> {
         let Some(picture) = &self.exercise.picture else { return Ok(report) };
         report += "\n";
         for (compiler, name) in [(&self.reference, "expected"), (&self.candidate, "yours")] {
-            let drawing = self.compile(compiler, check, &format!("{picture} -o {name}.svg"))?;
+            // Without the verifier, even a broken function can often be drawn.
+            let drawing = self.job(compiler, check, &format!("{picture} -o {name}.svg")).run()?;
             if drawing.ending == Ending::Exit(0) {
                 report += &format!("Picture ({name}): {folder}/{name}.svg\n");
             }
@@ -159,9 +163,17 @@ fn misbehaviour(expected: &str, actual: &Outcome) -> Option<String> {
 
 fn bad_ending(subject: &str, outcome: &Outcome) -> String {
     match outcome.ending {
+        Ending::Exit(0) => format!("{subject} accepts this input, and should refuse it.\n"),
         Ending::Timeout => format!("{subject} did not end in time. Look for an endless loop.\n"),
-        ending => format!("{subject} {ending}:\n\n{}", indented(&outcome.stderr)),
+        ending => format!("{subject} {ending}:\n\n{}", indented(&complaint(outcome))),
     }
+}
+
+/// What went wrong, without the advice that is meant for a user of the finished compiler.
+fn complaint(outcome: &Outcome) -> String {
+    let is_advice = |line: &str| line.contains("RUST_BACKTRACE") || line.contains("bug in glasscc");
+    let lines: Vec<_> = outcome.stderr.lines().filter(|line| !is_advice(line)).collect();
+    lines.join("\n").trim().into()
 }
 
 fn differs(subject: &str, expected: &str, actual: &str) -> String {

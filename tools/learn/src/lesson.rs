@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 use std::{fs, thread};
@@ -11,7 +11,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::desk::{Desk, Progress};
-use crate::exercise::{self, Exercise, read};
+use crate::exercise::{self, Exercise, read, shown};
 use crate::judge::{Judge, glasscc};
 use crate::workshop::{Swap, Workshop};
 use crate::{bench, code, editor};
@@ -55,7 +55,7 @@ impl<'a> Course<'a> {
         };
         let Exercise { name, title, time, chapter, task, .. } = exercise;
         let desk = self.desk(exercise);
-        let file = self.shown(&desk.file);
+        let file = shown(&desk.file);
         if desk.start(&self.blank(exercise)?)? {
             println!("{title} (about {time}, after book/src/{chapter})\n\n{task}");
             println!("Fill in each `todo!` in {file}.");
@@ -131,7 +131,7 @@ impl<'a> Course<'a> {
             if self.check(Some(&exercise.name), false)? {
                 return Ok(());
             }
-            println!("Waiting for you to save {}. Ctrl-C stops.", self.shown(&desk.file));
+            println!("Waiting for you to save {}. Ctrl-C stops.", shown(&desk.file));
             // Some editors remove a file for a moment as they save it.
             while desk.saved().is_none() || desk.saved() == checked {
                 thread::sleep(GLANCE);
@@ -167,8 +167,8 @@ impl<'a> Course<'a> {
     pub fn reset(&self, name: &str) -> Result<()> {
         let exercise = self.named(name)?;
         let desk = self.started(exercise)?;
-        let backup = self.shown(&desk.reset(&self.blank(exercise)?)?);
-        println!("{} is blank again. What you wrote is in {backup}.", self.shown(&desk.file));
+        let backup = shown(&desk.reset(&self.blank(exercise)?)?);
+        println!("{} is blank again. What you wrote is in {backup}.", shown(&desk.file));
         Ok(())
     }
 
@@ -263,11 +263,5 @@ impl<'a> Course<'a> {
 
     fn blank(&self, exercise: &Exercise) -> Result<String> {
         code::blank(exercise, &exercise.reference(self.root)?)
-    }
-
-    /// A path as it reads from where the learner is.
-    fn shown(&self, path: &Path) -> String {
-        let here: PathBuf = std::env::current_dir().unwrap_or_default();
-        path.strip_prefix(here).unwrap_or(path).display().to_string()
     }
 }
