@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::figure::Figures;
 use crate::shell::Shell;
-use crate::{Places, exercise, listing};
+use crate::{Places, chart, exercise, listing};
 
 /// No listing or output is longer than this many lines, which is about a screen.
 const LONGEST: usize = 44;
@@ -31,7 +31,7 @@ pub fn expand(page: &Path, text: &str, places: &Places) -> Result<String> {
             }
         } else if let Some(request) = line.strip_prefix("{{#").and_then(|it| it.strip_suffix("}}"))
         {
-            directive(request, &shell, places)
+            directive(request, text, &shell, places)
         } else {
             Ok(line.into())
         };
@@ -50,10 +50,11 @@ pub fn expand(page: &Path, text: &str, places: &Places) -> Result<String> {
     Ok(expanded)
 }
 
-fn directive(request: &str, shell: &Shell, places: &Places) -> Result<String> {
+fn directive(request: &str, page: &str, shell: &Shell, places: &Places) -> Result<String> {
     match request.split_once(' ') {
         Some(("listing", request)) => listing::markdown(&places.root, request, &places.exercises),
         Some(("exercise", name)) => exercise::markdown(&places.exercises, name),
+        Some(("chart", heading)) => chart::html(page, heading),
         Some(("reference", command)) => Ok(fenced("text", &shell.output(command)?)),
         _ => bail!("`{request}` is not a directive"),
     }

@@ -5,6 +5,7 @@
 //! how a chapter asks for them. Whatever is missing, fails or is too large to read fails the build.
 
 mod chapter;
+mod chart;
 mod exercise;
 mod figure;
 mod links;
