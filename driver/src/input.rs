@@ -55,7 +55,8 @@ impl Kind {
     pub fn of(path: &Path) -> Result<Kind, String> {
         let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
         if CPLUSPLUS_EXTENSIONS.contains(&extension) {
-            return Err(format!("`{}` is C++, which glasscc does not compile", path.display()));
+            let advice = "glasscc does not compile that; if it is C, put `-x c` before it";
+            return Err(format!("`{}` is named as C++, and {advice}", path.display()));
         }
         let found = KINDS.iter().find(|(known, ..)| *known == extension);
         Ok(found.map_or(Kind::ForLinker, |&(.., kind)| kind))

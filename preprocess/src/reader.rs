@@ -157,6 +157,8 @@ fn stray(token: Token) -> Diagnostic {
         "“" | "”" | "‘" | "’" => {
             error.with_note("C's quotation marks are the straight ones")
         }
+        _ if text.starts_with(char::is_whitespace) => error
+            .with_note("it looks like a space and is not one, as in text pasted from a web page"),
         "\\" => Diagnostic::error(token.span, "stray `\\`"),
         _ => error,
     }
