@@ -23,9 +23,12 @@ const USUAL_PEERS: [&str; 2] = ["clang -O2", "tcc"];
 /// The kernels that show what vectorization is worth.
 const VECTOR_KERNELS: [&str; 2] = ["saxpy", "sum"];
 
+/// What selects the measurement of very long files.
+const SCALING: &str = "scaling";
+
 #[derive(clap::Args)]
 pub struct Options {
-    /// Names of programs and kernels, or `real` or `kernels` [default: all]
+    /// Names of programs and kernels, or `real`, `kernels` or `scaling` [default: all]
     programs: Vec<String>,
     /// glasscc's optimization levels
     #[arg(long, value_delimiter = ',', default_value = "2")]
@@ -91,6 +94,9 @@ pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
         let scores = bench.measure(&loops, &pair)?;
         print_ratios("Vectorization", "s", &loops, &pair, &scores, |score| score.run_seconds);
     }
+    if options.programs.is_empty() || options.programs.iter().any(|name| name == SCALING) {
+        crate::scaling::run(&ours[0])?;
+    }
     Ok(())
 }
 
@@ -98,7 +104,7 @@ pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
 fn select(names: &[String]) -> io::Result<[Vec<Program>; 2]> {
     let groups = [("real", programs::real()?), ("kernels", programs::kernels()?)];
     let mut single_names = names.to_vec();
-    single_names.retain(|name| groups.iter().all(|(group, _)| group != name));
+    single_names.retain(|name| name != SCALING && groups.iter().all(|(group, _)| group != name));
     let all: Vec<&Program> = groups.iter().flat_map(|(_, programs)| programs).collect();
     programs::check_names(&single_names, &all)?;
     Ok(groups.map(|(group, mut programs)| {

@@ -15,6 +15,7 @@ mod debian;
 mod difftest;
 mod programs;
 mod projects;
+mod scaling;
 mod table;
 
 use std::io;
