@@ -1,0 +1,15 @@
+//! Go source to a syntax tree.
+//!
+//! Go was designed to be read without a symbol table. There is no preprocessor, every declaration
+//! opens with a keyword, and the parser never asks whether a name is a type: `T(x)` and `f(x)` get
+//! the same tree, and the type checker tells them apart.
+
+pub mod ast;
+mod literal;
+mod outline;
+mod parser;
+mod scanner;
+
+pub use outline::Outline;
+pub use parser::parse;
+pub use scanner::{Token, TokenKind, scan};

@@ -1,0 +1,162 @@
+//! Expressions, by precedence climbing. Go has five levels, where C has fifteen.
+
+use super::{Parsed, Parser, fault, generics};
+use crate::ast::{Expr, ExprKind, Operator, Unary};
+use crate::{Token, TokenKind, literal};
+
+impl Parser {
+    pub(super) fn expression(&mut self) -> Parsed<Expr> {
+        self.nested(|this| this.binary(1))
+    }
+
+    // unary { operator unary }
+    fn binary(&mut self, lowest: u8) -> Parsed<Expr> {
+        let mut left = self.nested(Self::unary)?;
+        while let Some(&(operator, _, precedence)) =
+            Operator::TABLE.iter().find(|&&(_, text, level)| level >= lowest && self.is(text))
+        {
+            self.advance();
+            self.deepen()?;
+            let right = self.binary(precedence + 1)?;
+            let span = left.span.to(right.span);
+            left = Expr { kind: ExprKind::Binary(operator, left.into(), right.into()), span };
+        }
+        Ok(left)
+    }
+
+    // { prefix_operator } primary
+    fn unary(&mut self) -> Parsed<Expr> {
+        let operator = match self.peek().text.as_str() {
+            "+" => Unary::Plus,
+            "-" => Unary::Minus,
+            "!" => Unary::Not,
+            "^" => Unary::Complement,
+            "*" => Unary::Star,
+            "&" => Unary::Address,
+            "<-" if self.ahead(1).text.as_str() != "chan" => Unary::Receive,
+            _ => return self.primary(),
+        };
+        let start = self.advance().span;
+        let operand = self.nested(Self::unary)?;
+        Ok(Expr { kind: ExprKind::Unary(operator, operand.into()), span: self.since(start) })
+    }
+
+    // operand { selector | index | arguments | elements }
+    fn primary(&mut self) -> Parsed<Expr> {
+        let mut left = self.operand()?;
+        loop {
+            let start = left.span;
+            let kind = if self.eat(".") {
+                self.selector(left.into())?
+            } else if self.eat("[") {
+                self.bracketed(|this| this.index(left.into()))?
+            } else if self.eat("(") {
+                self.arguments(left.into())?
+            } else if self.is("{") && self.may_open_composite(&left) {
+                self.elements(Some(left.into()))?
+            } else {
+                return Ok(left);
+            };
+            self.deepen()?;
+            left = Expr { kind, span: self.since(start) };
+        }
+    }
+
+    /// `if x == T {` could go on as a composite literal or as a body. Go says that it is a body.
+    fn may_open_composite(&self, ty: &Expr) -> bool {
+        use ExprKind::*;
+        match ty.kind {
+            Name(_) | Select(..) | Index(..) => !self.in_header,
+            ArrayType(..) | SliceType(_) | MapType(..) | StructType(_) => true,
+            _ => false,
+        }
+    }
+
+    // name | literal | "(" expression ")" | "func" signature block | type
+    fn operand(&mut self) -> Parsed<Expr> {
+        let Token { kind, text, span } = self.peek();
+        let kind = match kind {
+            TokenKind::Identifier => ExprKind::Name(self.name()?),
+            TokenKind::Number => ExprKind::Number(self.advance().text),
+            TokenKind::Rune => match literal::rune(self.advance().text.as_str()) {
+                Some(number) => ExprKind::Rune(number),
+                None => return fault(span, "a rune literal holds one character or valid escape"),
+            },
+            TokenKind::String => match literal::string(self.advance().text.as_str()) {
+                Some(bytes) => ExprKind::String(bytes),
+                None => return fault(span, "this string has an invalid escape"),
+            },
+            _ if self.eat("(") => ExprKind::Paren(self.closed_by(")", Self::expression)?.into()),
+            _ if text.as_str() == "func" => match self.ty()?.kind {
+                ExprKind::FuncType(signature) if self.is("{") => {
+                    ExprKind::Closure(signature, self.block()?)
+                }
+                ty => ty,
+            },
+            _ if self.starts_type() => return self.ty(),
+            _ => return self.expected("an expression"),
+        };
+        Ok(Expr { kind, span: self.since(span) })
+    }
+
+    // "." ( name | "(" type ")" | "(" "type" ")" )
+    fn selector(&mut self, left: Box<Expr>) -> Parsed<ExprKind> {
+        if !self.eat("(") {
+            return Ok(ExprKind::Select(left, self.name()?));
+        }
+        let ty = if self.eat("type") { None } else { Some(self.ty()?.into()) };
+        self.expect(")").map(|_| ExprKind::Assert(left, ty))
+    }
+
+    // "[" expression "]" | "[" [ low ] ":" [ high ] [ ":" max ] "]"
+    fn index(&mut self, left: Box<Expr>) -> Parsed<ExprKind> {
+        let bound = |this: &mut Self| match this.is(":") || this.is("]") {
+            true => Ok(None),
+            false => this.expression().map(Some),
+        };
+        let low = bound(self)?;
+        if self.is(",") {
+            return generics(self.peek().span);
+        }
+        if !self.eat(":") {
+            let Some(index) = low else { return self.expected("an index") };
+            return self.expect("]").map(|_| ExprKind::Index(left, index.into()));
+        }
+        let high = bound(self)?;
+        let max = (high.is_some() && self.eat(":")).then(|| self.expression()).transpose()?;
+        self.expect("]").map(|_| ExprKind::Slice(left, Box::new([low, high, max])))
+    }
+
+    // "(" { expression "," } [ expression [ "..." ] ] ")"
+    fn arguments(&mut self, callee: Box<Expr>) -> Parsed<ExprKind> {
+        let mut spreads = false;
+        let args = self.until(")", ",", |this| {
+            if spreads {
+                return this.expected("`)` after `...`");
+            }
+            let argument = this.expression()?;
+            spreads = this.eat("...");
+            Ok(argument)
+        })?;
+        Ok(ExprKind::Call { callee, args, spreads })
+    }
+
+    // "{" { [ element ":" ] element "," } "}"
+    fn elements(&mut self, ty: Option<Box<Expr>>) -> Parsed<ExprKind> {
+        self.expect("{")?;
+        let elements = self.until("}", ",", |this| {
+            let first = this.element()?;
+            Ok(if this.eat(":") { (Some(first), this.element()?) } else { (None, first) })
+        })?;
+        Ok(ExprKind::Composite(ty, elements))
+    }
+
+    // expression | elements
+    fn element(&mut self) -> Parsed<Expr> {
+        if !self.is("{") {
+            return self.expression();
+        }
+        let start = self.peek().span;
+        Ok(Expr { kind: self.nested(|this| this.elements(None))?, span: self.since(start) })
+    }
+}

@@ -1,0 +1,124 @@
+//! Giving a value another type, by assignment or by conversion.
+//!
+//! An untyped expression takes its type from where it is used. For a constant that only asks
+//! whether the value fits. But `1 << n` is untyped and no constant, so the type has to be carried
+//! down to the `1`: in `var b byte = 1 << n` it is a byte that gets shifted.
+
+use glass_go_syntax::ast::Direction;
+use glass_source::Span;
+
+use super::{Checked, Checker, constant, expr};
+use crate::hir::{Expr, Op};
+use crate::{Basic, Constant, Shape, Type};
+
+impl Checker<'_> {
+    /// Gives an untyped expression the type that its context asks for.
+    pub(super) fn settle(&mut self, value: &mut Expr, ty: Type) -> Checked<()> {
+        if !value.ty.is_untyped() {
+            return Ok(());
+        }
+        match &mut value.op {
+            Op::Constant(known) => match known.fit(ty) {
+                Ok(fitted) => *known = fitted,
+                Err(why) => return self.error(value.span, format!("the constant {known} cannot be of type `{ty}`: {why}")),
+            },
+            Op::Zero if ty.has_nil() => {}
+            Op::Binary(operator) if operator.is_comparison() && ty.is_boolean() => {}
+            Op::Binary(operator) if operator.is_shift() => {
+                if !ty.is_integer() && !ty.is_untyped() {
+                    return self.error(value.span, format!("the shifted operand would be of type `{ty}`, not an integer"));
+                }
+                self.settle(&mut value.args[0], ty)?;
+            }
+            Op::Binary(_) | Op::Negate | Op::Not if value.ty.is_boolean() == ty.is_boolean() => {
+                value.args.iter_mut().try_for_each(|operand| self.settle(operand, ty))?;
+            }
+            _ => return self.error(value.span, format!("cannot use `{}` as `{ty}`", value.ty)),
+        }
+        value.ty = ty;
+        Ok(())
+    }
+
+    /// Where the context asks for no type, `1` is an `int` and `1.0` a `float64`.
+    pub(super) fn with_default_type(&mut self, mut value: Expr) -> Checked<Expr> {
+        match *value.ty.shape() {
+            Shape::Untyped(basic) => self.settle(&mut value, basic.into()).map(|()| value),
+            Shape::Nil => self.error(value.span, "nothing here says what type this `nil` has"),
+            _ => Ok(value),
+        }
+    }
+
+    /// The value as it would be after assignment to a variable of type `ty`.
+    pub(super) fn assign(&mut self, mut value: Expr, ty: Type) -> Checked<Expr> {
+        if ty.is_interface() && *value.ty.shape() != Shape::Nil {
+            value = self.with_default_type(value)?;
+        }
+        self.settle(&mut value, ty)?;
+        let (from, span) = (value.ty, value.span);
+        if from == ty {
+            Ok(value)
+        } else if is_assignable(from, ty) {
+            let op = if ty.is_interface() && !from.is_interface() { Op::Box(self.site()) } else { Op::Convert };
+            Ok(expr(op, [value], ty, span))
+        } else {
+            let reason = match from.missing_method(ty) {
+                Some((name, its)) if from.pointer().method(name, its).is_some() => format!(": its method `{name}` needs a pointer"),
+                Some((name, its)) => format!(": it lacks the method `{name}`, of type `{its}`"),
+                None => String::new(),
+            };
+            self.error(span, format!("cannot use `{from}` as `{ty}`{reason}"))
+        }
+    }
+
+    /// `ty(value)`
+    pub(super) fn convert(&mut self, mut value: Expr, ty: Type, span: Span) -> Checked<Expr> {
+        if let (Some(known), Some(_)) = (value.constant(), ty.basic()) {
+            let known = if ty.is_string() && value.ty.is_integer() { character(known) } else { known.clone() };
+            let mut result = constant(known, Shape::Untyped(Basic::Int), span);
+            return self.settle(&mut result, ty).map(|()| result);
+        }
+        if value.ty.is_string() {
+            value = self.with_default_type(value)?;
+        }
+        if value.ty.is_untyped() || ty.is_interface() {
+            return self.assign(value, ty);
+        }
+        if !is_convertible(value.ty, ty) {
+            return self.error(span, format!("cannot convert `{}` to `{ty}`", value.ty));
+        }
+        Ok(expr(Op::Convert, [value], ty, span))
+    }
+}
+
+fn character(number: &Constant) -> Constant {
+    let character = number.integer().and_then(|it| char::from_u32(it.try_into().ok()?));
+    Constant::String(character.unwrap_or(char::REPLACEMENT_CHARACTER).to_string().into())
+}
+
+/// Whether a typed value may be assigned to a variable of type `to`.
+pub fn is_assignable(from: Type, to: Type) -> bool {
+    let has_name = |ty: Type| ty.named().is_some() || ty.basic().is_some();
+    match (from.shape(), to.shape()) {
+        _ if from == to => true,
+        (Shape::Tuple(_), _) => false,
+        (_, Shape::Interface(_)) => from.missing_method(to).is_none(),
+        _ if has_name(from) && has_name(to) => false,
+        (Shape::Chan(Direction::Both, a), Shape::Chan(_, b)) => a == b,
+        (a, b) => a == b,
+    }
+}
+
+fn is_convertible(from: Type, to: Type) -> bool {
+    let is_text = |ty: Type| matches!(ty.shape(), Shape::Slice(it) if matches!(it.basic(), Some(Basic::Uint8 | Basic::Int32)));
+    let is_raw = |ty: Type| ty.basic() == Some(Basic::Pointer);
+    let is_address = |ty: Type| ty.is_one_pointer() || ty.basic() == Some(Basic::Uintptr);
+    is_assignable(from, to)
+        || from.shape() == to.shape()
+        || from.pointee().zip(to.pointee()).is_some_and(|(a, b)| a.shape() == b.shape())
+        || (from.is_numeric() && to.is_numeric())
+        || (to.is_string() && (from.is_integer() || is_text(from)))
+        || (from.is_string() && is_text(to))
+        || (is_raw(from) && is_address(to))
+        || (is_raw(to) && is_address(from))
+        || matches!((from.shape(), to.pointee().map(Type::shape)), (Shape::Slice(a), Some(Shape::Array(_, b))) if a == b)
+}

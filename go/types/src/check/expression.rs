@@ -1,0 +1,271 @@
+//! Names, selectors, indexes and assertions.
+//!
+//! Types flow upward: each expression's follows from its operands'. The one exception is an
+//! untyped expression, which waits for its context to give it one; see `conversion.rs`.
+
+use glass_go_syntax::ast::{self, ExprKind, Name, Unary};
+use glass_source::Span;
+
+use super::{Checked, Checker, Entity, Reported, constant, expr};
+use crate::hir::{Expr, Op};
+use crate::{Basic, Constant, Member, Selection, Shape, Signature, Type};
+
+/// What a piece of syntax turns out to be.
+pub enum Operand {
+    Value(Expr),
+    Type(Type),
+    Builtin(&'static str),
+    Package(usize),
+    /// A call that has its receiver and lacks its arguments.
+    Method(Expr, &'static Signature),
+}
+
+impl Checker<'_> {
+    pub(super) fn operand(&mut self, source: &ast::Expr) -> Checked<Operand> {
+        let span = source.span;
+        Ok(Operand::Value(match &source.kind {
+            ExprKind::Name(name) => return self.look_up(*name).and_then(|it| self.entity(it, span)),
+            ExprKind::Paren(inner) => return self.operand(inner),
+            ExprKind::Select(left, name) => return self.selector(left, *name, span),
+            ExprKind::Unary(Unary::Star, operand) => match self.operand(operand)? {
+                Operand::Type(target) => return Ok(Operand::Type(target.pointer())),
+                other => self.as_value(other, operand.span).and_then(|it| self.deref(it, span))?,
+            },
+            ExprKind::Number(text) => match Constant::parse(text.as_str()) {
+                Some((value, basic)) => constant(value, Shape::Untyped(basic), span),
+                None if text.as_str().ends_with('i') => return self.error(span, "complex numbers are not supported"),
+                None => return self.error(span, "this is not a valid number"),
+            },
+            ExprKind::Rune(number) => constant(i128::from(*number), Shape::Untyped(Basic::Int32), span),
+            ExprKind::String(bytes) => constant(Constant::String(bytes.clone()), Shape::Untyped(Basic::String), span),
+            ExprKind::Composite(..) => self.composite(source, None)?,
+            ExprKind::Closure(signature, body) => self.closure(signature, body, span)?,
+            ExprKind::Index(container, index) => self.index(container, index, span)?,
+            ExprKind::Slice(container, bounds) => self.slice(container, bounds, span)?,
+            ExprKind::Assert(value, Some(ty)) => {
+                let (value, target) = (self.value(value)?, self.ty(ty)?);
+                self.check_assertion(&value, target, ty.span)?;
+                expr(Op::Assert(target), [value], target, span)
+            }
+            ExprKind::Assert(_, None) => return self.error(span, "`.(type)` is only for a `switch`"),
+            ExprKind::Call { callee, args, spreads } => self.call(callee, args, *spreads, span)?,
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand, span)?,
+            ExprKind::Binary(operator, left, right) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                self.binary(*operator, left, right, span)?
+            }
+            _ => return self.type_literal(source).map(Operand::Type),
+        }))
+    }
+
+    /// An expression, which may be a call with any number of results.
+    pub(super) fn results(&mut self, source: &ast::Expr) -> Checked<Expr> {
+        self.operand(source).and_then(|operand| self.as_value(operand, source.span))
+    }
+
+    /// An expression with exactly one value.
+    pub(super) fn value(&mut self, source: &ast::Expr) -> Checked<Expr> {
+        let value = self.results(source)?;
+        match value.ty.shape() {
+            Shape::Tuple(types) => self.error(value.span, format!("this gives {} values, where one is needed", types.len())),
+            _ => Ok(value),
+        }
+    }
+
+    /// An expression with one value, and a type of its own.
+    pub(super) fn typed(&mut self, source: &ast::Expr) -> Checked<Expr> {
+        self.value(source).and_then(|value| self.with_default_type(value))
+    }
+
+    /// An expression, as a value for a variable of type `ty`.
+    pub(super) fn value_for(&mut self, source: &ast::Expr, ty: Type) -> Checked<Expr> {
+        self.value(source).and_then(|value| self.assign(value, ty))
+    }
+
+    pub(super) fn as_value(&mut self, operand: Operand, span: Span) -> Checked<Expr> {
+        match operand {
+            Operand::Value(value) => Ok(value),
+            Operand::Method(call, signature) => self.postpone(call, signature),
+            Operand::Type(ty) => self.error(span, format!("`{ty}` is a type, not a value")),
+            Operand::Builtin(name) => self.error(span, format!("the built-in `{name}` must be called")),
+            Operand::Package(_) => self.error(span, "this is a package, not a value"),
+        }
+    }
+
+    fn entity(&mut self, entity: Entity, span: Span) -> Checked<Operand> {
+        Ok(Operand::Value(match entity {
+            Entity::Constant(value) => Expr { span, ..value },
+            Entity::Local(local) => {
+                self.unused.swap_remove(&local);
+                self.mention(local, span)
+            }
+            Entity::Global(global) => expr(Op::Global(global), [], self.program.globals[global].ty, span),
+            Entity::Func(func) => expr(Op::Func(func), [], Shape::Func(self.program.funcs[func].signature.clone()), span),
+            Entity::Type(ty) => return Ok(Operand::Type(ty)),
+            Entity::Builtin(name) => return Ok(Operand::Builtin(name)),
+            Entity::Package(package) => return Ok(Operand::Package(package)),
+            Entity::Pending(_) | Entity::Broken => return Err(Reported),
+        }))
+    }
+
+    fn deref(&mut self, pointer: Expr, span: Span) -> Checked<Expr> {
+        match pointer.ty.pointee() {
+            Some(target) => Ok(expr(Op::Deref, [pointer], target, span)),
+            None => self.error(span, format!("`{}` is not a pointer", pointer.ty)),
+        }
+    }
+
+    fn selector(&mut self, left: &ast::Expr, name: Name, span: Span) -> Checked<Operand> {
+        match self.operand(left)? {
+            Operand::Package(package) if !is_exported(name) => self.not_in_package(package, name),
+            Operand::Package(package) => self.package_member(package, name).and_then(|it| self.entity(it, span)),
+            Operand::Type(ty) => self.method_expression(ty, name, span).map(Operand::Value),
+            other => self.as_value(other, left.span).and_then(|value| self.member(value, name, span)),
+        }
+    }
+
+    fn selection(&mut self, ty: Type, name: Name) -> Checked<Selection> {
+        let is_visible = |selection: &Selection| {
+            is_exported(name) || self.in_library() || !selection.owner.named().is_some_and(|it| it.is_library)
+        };
+        match ty.select(name.symbol).filter(is_visible) {
+            Some(selection) => Ok(selection),
+            None => self.error(name.span, format!("`{ty}` has no single field or method `{}`", name.symbol)),
+        }
+    }
+
+    /// `value.name`, with every step spelled out.
+    fn member(&mut self, value: Expr, name: Name, span: Span) -> Checked<Operand> {
+        let Selection { path, member, .. } = self.selection(value.ty, name)?;
+        let owner = path.into_iter().fold(value, |value, index| field(value, index, span));
+        let (op, receiver, ty) = match member {
+            Member::Field(index) => return Ok(Operand::Value(field(owner, index, span))),
+            Member::Abstract(ty) => (Op::CallMethod(self.program.selectors.insert_full((name.symbol, ty)).0), owner, ty),
+            Member::Method(method) if !method.takes_pointer => (Op::Call(method.func), through_pointer(owner), method.ty),
+            Member::Method(method) if owner.ty.pointee().is_some() => (Op::Call(method.func), owner, method.ty),
+            Member::Method(method) => (Op::Call(method.func), self.address(owner, span)?, method.ty),
+        };
+        let signature = ty.signature().expect("a method is a function");
+        Ok(Operand::Method(expr(op, [receiver], signature.result(), span), signature))
+    }
+
+    /// `T.name`, a function that takes the receiver first.
+    fn method_expression(&mut self, ty: Type, name: Name, span: Span) -> Checked<Expr> {
+        let method = match self.selection(ty, name)?.member {
+            Member::Method(crate::Method { ty: its, .. }) | Member::Abstract(its) => ty.method(name.symbol, its).and(its.signature()),
+            Member::Field(_) => None,
+        };
+        let Some(mut signature) = method.cloned() else {
+            return self.error(name.span, format!("`{ty}` has no method `{}`", name.symbol));
+        };
+        signature.params.insert(0, ty);
+        self.wrapper(&signature, span, |this, mut arguments| match this.member(arguments.remove(0), name, span)? {
+            Operand::Method(call, _) => Ok(Expr { args: [call.args, arguments].concat(), ..call }),
+            _ => unreachable!("the name was found to be a method"),
+        })
+    }
+
+    pub(super) fn address(&mut self, place: Expr, span: Span) -> Checked<Expr> {
+        if !place.is_addressable() {
+            return self.error(place.span, "this is not a variable, so it has no address");
+        }
+        let ty = place.ty.pointer();
+        Ok(expr(Op::Address, [place], ty, span))
+    }
+
+    pub(super) fn check_assertion(&mut self, value: &Expr, target: Type, span: Span) -> Checked<()> {
+        if !value.ty.is_interface() {
+            return self.error(value.span, format!("`{}` is not an interface", value.ty));
+        }
+        match target.missing_method(value.ty).filter(|_| !target.is_interface()) {
+            Some((name, _)) => self.error(span, format!("`{}` can never hold `{target}`, which lacks the method `{name}`", value.ty)),
+            None => Ok(()),
+        }
+    }
+
+    /// An index, a bound or a size: an integer of any type, but not a negative constant.
+    pub(super) fn index_value(&mut self, source: &ast::Expr) -> Checked<Expr> {
+        let value = self.value(source)?;
+        let value = if value.ty.is_untyped() { self.assign(value, Basic::Int.into())? } else { value };
+        if !value.ty.is_integer() || value.constant().is_some_and(Constant::is_negative) {
+            return self.error(value.span, "this must be an integer, and not negative");
+        }
+        Ok(value)
+    }
+
+    /// A container. A pointer to an array stands for the array.
+    pub(super) fn container(&mut self, source: &ast::Expr) -> Checked<Expr> {
+        let value = self.typed(source)?;
+        let is_array = value.ty.pointee().is_some_and(|it| matches!(it.shape(), Shape::Array(..)));
+        Ok(if is_array { through_pointer(value) } else { value })
+    }
+
+    fn index(&mut self, container: &ast::Expr, index: &ast::Expr, span: Span) -> Checked<Expr> {
+        let container = self.container(container)?;
+        let (ty, element) = (container.ty, container.ty.element());
+        if let Shape::Map(key, _) = *ty.shape() {
+            return Ok(expr(Op::Lookup, [container, self.value_for(index, key)?], element, span));
+        }
+        if !matches!(ty.shape(), Shape::Array(..) | Shape::Slice(_)) && !ty.is_string() {
+            return self.error(container.span, format!("`{ty}` cannot be indexed"));
+        }
+        let index = self.index_value(index)?;
+        self.check_bound(&container, &index, 1)?;
+        Ok(expr(Op::Index, [container, index], element, span))
+    }
+
+    /// Refuses a constant that does not leave `room` elements of a length that is known.
+    fn check_bound(&mut self, container: &Expr, index: &Expr, room: i128) -> Checked<()> {
+        match (known_length(container), index.constant().and_then(Constant::integer)) {
+            (Some(length), Some(at)) if at + room > length => {
+                self.error(index.span, format!("{at} is out of range for a length of {length}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn slice(&mut self, container: &ast::Expr, bounds: &[Option<ast::Expr>; 3], span: Span) -> Checked<Expr> {
+        let container = self.container(container)?;
+        let mut args = Vec::new();
+        for bound in bounds.iter().flatten() {
+            let bound = self.index_value(bound)?;
+            self.check_bound(&container, &bound, 0)?;
+            args.push(bound);
+        }
+        let (ty, base) = match *container.ty.shape() {
+            Shape::Array(_, element) => (Shape::Slice(element).into(), self.address(container, span)?),
+            Shape::Slice(_) => (container.ty, container),
+            _ if container.ty.is_string() && bounds[2].is_none() => (container.ty, container),
+            _ => return self.error(span, format!("`{}` cannot be sliced like this", container.ty)),
+        };
+        args.insert(0, base);
+        Ok(expr(Op::Slice(bounds.each_ref().map(Option::is_some)), args, ty, span))
+    }
+}
+
+/// The length of an array or of a constant string.
+pub fn known_length(container: &Expr) -> Option<i128> {
+    match (container.ty.shape(), container.constant()) {
+        (Shape::Array(length, _), _) => Some((*length).into()),
+        (_, Some(Constant::String(bytes))) => Some(bytes.len() as i128),
+        _ => None,
+    }
+}
+
+fn is_exported(name: Name) -> bool {
+    name.symbol.as_str().starts_with(char::is_uppercase)
+}
+
+fn through_pointer(value: Expr) -> Expr {
+    let span = value.span;
+    match value.ty.pointee() {
+        Some(target) => expr(Op::Deref, [value], target, span),
+        None => value,
+    }
+}
+
+fn field(value: Expr, index: usize, span: Span) -> Expr {
+    let whole = through_pointer(value);
+    let ty = whole.ty.parts()[index];
+    expr(Op::Field(index), [whole], ty, span)
+}

@@ -1,0 +1,174 @@
+//! Functions, function literals, and the wrappers that the checker writes itself.
+//!
+//! Several features are closures in disguise, and after this they are nothing else:
+//!
+//! ```text
+//! defer f(x)     =>     t := x;  defer func() { f(t) }()
+//! g := p.area    =>     t := p;  g := func() float64 { return t.area() }
+//! ```
+
+use glass_go_syntax::ast;
+use glass_source::{Span, Symbol};
+
+use super::{Checked, Checker, Entity, expr};
+use crate::hir::{Expr, Func, FuncId, LocalId, Op, Origin, Stmt, StmtKind};
+use crate::{Method, Shape, Signature, Type};
+
+impl Checker<'_> {
+    pub(super) fn new_func(&mut self, symbol: &str, name: String, signature: Signature, span: Span) -> FuncId {
+        self.program.funcs.push(Func {
+            symbol: Symbol::intern(symbol),
+            name,
+            origin: if self.in_library() { Origin::Library } else { Origin::User },
+            parent: None,
+            signature,
+            params: Vec::new(),
+            results: Vec::new(),
+            body: None,
+            is_noinline: false,
+            declares_type: false,
+            loop_heads: Vec::new(),
+            span,
+            name_span: span,
+        })
+    }
+
+    /// Makes a function known, as far as a caller needs it.
+    pub(super) fn function_header(&mut self, source: &ast::Function) -> Checked<FuncId> {
+        let signature = self.signature(&source.signature)?;
+        let name = source.name.symbol.as_str();
+        let func = match (&source.receiver, name) {
+            (Some(receiver), _) => self.method_header(source, &receiver.ty, signature)?,
+            (None, "main" | "init") if signature != Signature::default() => {
+                return self.error(source.name.span, format!("`{name}` can have no parameters and no results"));
+            }
+            (None, "init" | "_") => {
+                let name = format!("{name}.{}", self.count(self.context.func, name));
+                self.new_func(&self.qualified(&name), name, signature, source.span)
+            }
+            (None, _) => self.new_func(&self.qualified(name), name.into(), signature, source.span),
+        };
+        let declared = &mut self.program.funcs[func];
+        (declared.is_noinline, declared.name_span) = (source.is_noinline, source.name.span);
+        Ok(func)
+    }
+
+    fn method_header(&mut self, source: &ast::Function, receiver: &ast::Expr, mut signature: Signature) -> Checked<FuncId> {
+        let (name, given) = (source.name.symbol, self.ty(receiver)?);
+        let base = given.pointee().filter(|_| given.named().is_none()).unwrap_or(given);
+        let is_ours = |named: &&crate::Named| named.is_library == self.in_library();
+        let Some(named) = base.named().filter(is_ours).filter(|_| !base.is_interface() && base.pointee().is_none()) else {
+            return self.error(receiver.span, format!("this package cannot give methods to `{given}`"));
+        };
+        if base.own_member(name).is_some() {
+            return self.error(source.name.span, format!("`{base}` has a field or method `{name}` already"));
+        }
+        let (ty, takes_pointer) = (Shape::Func(signature.clone()).into(), given != base);
+        signature.params.insert(0, given);
+        let short = named.name.rsplit('.').next().unwrap_or_default();
+        let shown = if takes_pointer { format!("(*{short}).{name}") } else { format!("{short}.{name}") };
+        let func = self.new_func(&format!("{base}.{name}"), shown, signature, source.span);
+        named.methods.lock().expect("the checker has not panicked").push(Method { name, func, ty, takes_pointer });
+        Ok(func)
+    }
+
+    /// How many functions of this kind have been made inside `parent` before.
+    fn count(&mut self, parent: FuncId, kind: &'static str) -> usize {
+        let count = self.literal_counts.entry((parent, kind)).or_default();
+        std::mem::replace(count, *count + 1)
+    }
+
+    pub(super) fn function_body(&mut self, func: FuncId, source: &ast::Function) {
+        match &source.body {
+            Some(body) => self.body(func, source.receiver.as_ref(), &source.signature, body),
+            None if self.in_library() => {}
+            None => self.diagnostics.error(source.name.span, "this function has no body"),
+        }
+    }
+
+    fn body(&mut self, func: FuncId, receiver: Option<&ast::Field>, source: &ast::Signature, body: &[ast::Stmt]) {
+        let outer = (std::mem::replace(&mut self.context.func, func), std::mem::take(&mut self.context.jumps));
+        let errors = self.diagnostics.error_count();
+        let signature = self.program.funcs[func].signature.clone();
+        let statements = self.scoped(|this| {
+            this.program.funcs[func].params = this.parameters(receiver.into_iter().chain(&source.params), &signature.params);
+            this.program.funcs[func].results = this.parameters(&source.results, &signature.results);
+            this.statements(body)
+        });
+        if errors == self.diagnostics.error_count() {
+            self.check_labels();
+            if !signature.results.is_empty() && !self.context.jumps.terminates(&statements) {
+                self.diagnostics.error(self.program.funcs[func].name_span, "a `return` is missing at the end of this function");
+            }
+        }
+        self.program.funcs[func].body = Some(statements);
+        (self.context.func, self.context.jumps) = outer;
+    }
+
+    fn parameters<'f>(&mut self, fields: impl IntoIterator<Item = &'f ast::Field>, types: &[Type]) -> Vec<LocalId> {
+        let declare = |(field, &ty): (&ast::Field, &Type)| {
+            let local = self.new_local(field.name.map(|it| it.symbol), ty, field.name.map_or(field.ty.span, |it| it.span));
+            field.name.into_iter().for_each(|name| self.declare(name, Entity::Local(local)));
+            local
+        };
+        fields.into_iter().zip(types).map(declare).collect()
+    }
+
+    /// A function inside the current one, and the expression that makes its closure.
+    fn new_literal(&mut self, kind: &'static str, signature: Signature, span: Span) -> (FuncId, Expr) {
+        let parent = self.context.func;
+        let suffix = format!(".{kind}{}", self.count(parent, kind) + 1);
+        let Func { symbol, name, .. } = &self.program.funcs[parent];
+        let (symbol, name) = (format!("{symbol}{suffix}"), format!("{name}{suffix}"));
+        let func = self.new_func(&symbol, name, signature.clone(), span);
+        self.program.funcs[func].parent = Some(parent);
+        (func, expr(Op::Closure(func, self.site()), [], Shape::Func(signature), span))
+    }
+
+    pub(super) fn closure(&mut self, source: &ast::Signature, body: &[ast::Stmt], span: Span) -> Checked<Expr> {
+        let signature = self.signature(source)?;
+        let (func, closure) = self.new_literal("func", signature, span);
+        self.program.funcs[func].name_span = span.slice(0.."func".len());
+        self.body(func, None, source, body);
+        Ok(closure)
+    }
+
+    /// A closure whose whole body is the call that `call` makes from its parameters.
+    pub(super) fn wrapper(
+        &mut self,
+        signature: &Signature,
+        span: Span,
+        call: impl FnOnce(&mut Self, Vec<Expr>) -> Checked<Expr>,
+    ) -> Checked<Expr> {
+        let (func, closure) = self.new_literal("wrap", signature.clone(), span);
+        let outer = std::mem::replace(&mut self.context.func, func);
+        let [params, results] = [&signature.params, &signature.results]
+            .map(|types| types.iter().map(|&ty| self.new_local(None, ty, span)).collect::<Vec<_>>());
+        let arguments = params.iter().map(|&param| self.mention(param, span)).collect();
+        let kind = call(self, arguments).map(|call| match results.is_empty() {
+            true => StmtKind::Expr(call),
+            false => StmtKind::Return(self.spread(call)),
+        });
+        self.context.func = outer;
+        let wrapper = &mut self.program.funcs[func];
+        (wrapper.origin, wrapper.params, wrapper.results) = (Origin::Wrapper, params, results);
+        wrapper.body = Some(vec![Stmt { kind: kind?, span }]);
+        Ok(closure)
+    }
+
+    /// A closure that makes `call` later. Its operands so far are evaluated now, and the closure's
+    /// own parameters follow them.
+    pub(super) fn postpone(&mut self, mut call: Expr, signature: &Signature) -> Checked<Expr> {
+        let (span, mut saved) = (call.span, Vec::new());
+        for operand in call.args.iter_mut().filter(|operand| operand.constant().is_none()) {
+            let temporary = self.new_local(None, operand.ty, span);
+            saved.push((temporary, std::mem::replace(operand, self.mention(temporary, span))));
+        }
+        let closure = self.wrapper(signature, span, |_, rest| {
+            call.args.extend(rest);
+            Ok(call)
+        })?;
+        let ty = closure.ty;
+        Ok(saved.into_iter().rfold(closure, |body, (local, value)| expr(Op::Let(vec![local]), [value, body], ty, span)))
+    }
+}

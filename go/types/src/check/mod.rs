@@ -1,0 +1,248 @@
+//! The checker's state, and its scopes.
+//!
+//! A package's declarations may come in any order, so each is entered as *pending* and worked out
+//! when it is first mentioned. An error abandons the statement that it is in. What that statement
+//! would have declared is *broken*, and a later mention of it fails without a second message.
+
+mod assignment;
+mod builtin;
+mod call;
+mod composite;
+mod control;
+mod conversion;
+mod declaration;
+mod expression;
+mod function;
+mod initialization;
+mod jump;
+mod operator;
+mod package;
+mod type_expression;
+
+use glass_go_syntax::ast::{self, Name};
+use glass_source::{Diagnostics, Span, Symbol};
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::hir::{Expr, FuncId, GlobalId, Local, LocalId, Op, Program, Site};
+use crate::{Basic, Constant, Shape, Type};
+
+/// The files of one package.
+pub struct Package {
+    /// What an `import` calls it.
+    pub path: &'static str,
+    pub files: Vec<ast::File>,
+}
+
+/// Checks a program. The first package is the runtime, whose names all the library can see, and
+/// the last is the user's. All that they import lies between.
+pub fn check(packages: &[Package], diagnostics: &mut Diagnostics) -> Program {
+    let mut checker = Checker {
+        packages,
+        diagnostics,
+        program: Program::default(),
+        package_scopes: vec![Scope::default(); packages.len()],
+        files: Vec::new(),
+        pending: Vec::new(),
+        initializers: Vec::new(),
+        context: Context::in_file(0),
+        unused: IndexMap::new(),
+        literal_counts: FxHashMap::default(),
+        error_type: Type::void(),
+        serial: 0,
+    };
+    checker.check_packages();
+    checker.program
+}
+
+/// An error has been reported.
+struct Reported;
+
+type Checked<T> = Result<T, Reported>;
+
+struct Checker<'a> {
+    packages: &'a [Package],
+    diagnostics: &'a mut Diagnostics,
+    program: Program,
+    package_scopes: Vec<Scope>,
+    files: Vec<package::FileScope>,
+    pending: Vec<package::Pending<'a>>,
+    initializers: Vec<initialization::Initializer>,
+    context: Context,
+    /// The variables that have been declared and not yet read.
+    unused: IndexMap<LocalId, Name>,
+    literal_counts: FxHashMap<(FuncId, &'static str), usize>,
+    error_type: Type,
+    /// Numbers the sites, the labels and the blocks.
+    serial: usize,
+}
+
+/// Where in the program the checker is.
+struct Context {
+    file: usize,
+    func: FuncId,
+    /// The open blocks, outermost first.
+    scopes: Vec<Scope>,
+    iota: Option<usize>,
+    jumps: jump::Jumps,
+}
+
+impl Context {
+    fn in_file(file: usize) -> Context {
+        Context { file, func: Program::INIT, scopes: Vec::new(), iota: None, jumps: Default::default() }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Scope {
+    serial: usize,
+    names: FxHashMap<Symbol, Entity>,
+}
+
+/// What a name stands for.
+#[derive(Clone)]
+enum Entity {
+    Constant(Expr),
+    Type(Type),
+    Local(LocalId),
+    Global(GlobalId),
+    Func(FuncId),
+    Builtin(&'static str),
+    Package(usize),
+    Pending(usize),
+    Broken,
+}
+
+fn expr(op: Op, args: impl Into<Vec<Expr>>, ty: impl Into<Type>, span: Span) -> Expr {
+    Expr { op, args: args.into(), ty: ty.into(), span }
+}
+
+fn constant(value: impl Into<Constant>, ty: impl Into<Type>, span: Span) -> Expr {
+    expr(Op::Constant(value.into()), [], ty, span)
+}
+
+/// The first item that is equal to an earlier one.
+fn first_repeat<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = (T, Span)>) -> Option<Span> {
+    let mut seen = FxHashSet::default();
+    items.into_iter().find_map(|(item, span)| (!seen.insert(item)).then_some(span))
+}
+
+impl Checker<'_> {
+    fn error<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        self.diagnostics.error(span, message);
+        Err(Reported)
+    }
+
+    fn next_serial(&mut self) -> usize {
+        self.serial += 1;
+        self.serial
+    }
+
+    fn site(&mut self) -> Site {
+        Site::new(self.next_serial())
+    }
+
+    fn package(&self) -> usize {
+        self.files[self.context.file].package
+    }
+
+    fn in_library(&self) -> bool {
+        self.package() + 1 < self.packages.len()
+    }
+
+    /// `name`, as another package would write it.
+    fn qualified(&self, name: impl std::fmt::Display) -> String {
+        format!("{}.{name}", self.packages[self.package()].files[0].package.symbol)
+    }
+
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let serial = self.next_serial();
+        self.context.scopes.push(Scope { serial, ..Scope::default() });
+        let result = check(self);
+        self.context.scopes.pop();
+        result
+    }
+
+    /// Enters a name in the innermost scope. In a package's, it takes the place of what was pending.
+    fn declare(&mut self, name: Name, entity: Entity) {
+        let package = self.package();
+        let scope = self.context.scopes.last_mut().unwrap_or(&mut self.package_scopes[package]);
+        let earlier = if name.is_blank() { None } else { scope.names.insert(name.symbol, entity) };
+        if earlier.is_some_and(|earlier| !matches!(earlier, Entity::Pending(_) | Entity::Broken)) {
+            self.diagnostics.error(name.span, format!("`{}` is declared twice in this block", name.symbol));
+        }
+    }
+
+    fn declare_broken(&mut self, names: impl IntoIterator<Item = Name>) {
+        let package = self.package();
+        let scope = self.context.scopes.last_mut().unwrap_or(&mut self.package_scopes[package]);
+        scope.names.extend(names.into_iter().map(|name| (name.symbol, Entity::Broken)));
+    }
+
+    fn new_local(&mut self, name: Option<Symbol>, ty: Type, span: Span) -> LocalId {
+        self.program.locals.push(Local { name, ty, owner: self.context.func, span })
+    }
+
+    /// Declares a variable that must be read somewhere.
+    fn declare_variable(&mut self, name: Name, ty: Type) -> LocalId {
+        let local = self.new_local(Some(name.symbol), ty, name.span);
+        self.declare(name, Entity::Local(local));
+        if !name.is_blank() {
+            self.unused.insert(local, name);
+        }
+        local
+    }
+
+    fn mention(&self, local: LocalId, span: Span) -> Expr {
+        expr(Op::Local(local), [], self.program.locals[local].ty, span)
+    }
+
+    /// Looks in the blocks, the file, the package and the universe, in that order.
+    fn look_up(&mut self, name: Name) -> Checked<Entity> {
+        if let Some(found) = self.context.scopes.iter().rev().find_map(|it| it.names.get(&name.symbol)) {
+            return Ok(found.clone());
+        }
+        if let Some(import) = self.files[self.context.file].imports.get_mut(&name.symbol) {
+            import.is_used = true;
+            return Ok(Entity::Package(import.package));
+        }
+        for package in [self.package()].into_iter().chain(self.in_library().then_some(0)) {
+            if self.package_scopes[package].names.contains_key(&name.symbol) {
+                return self.package_member(package, name);
+            }
+        }
+        match (self.predeclared(name), name.symbol.as_str()) {
+            (Some(entity), _) => Ok(entity),
+            (_, "complex" | "complex64" | "complex128" | "real" | "imag") => {
+                self.error(name.span, "complex numbers are not supported")
+            }
+            (_, "comparable") => self.error(name.span, "generics are not supported"),
+            (_, "_") => self.error(name.span, "`_` has no value"),
+            (_, unknown) => self.error(name.span, format!("undefined: `{unknown}`")),
+        }
+    }
+
+    fn predeclared(&self, name: Name) -> Option<Entity> {
+        use Basic::*;
+        let text = name.symbol.as_str();
+        let basic = |basic: Basic| Entity::Type(basic.into());
+        let untyped = |value, basic| Entity::Constant(constant(value, Shape::Untyped(basic), name.span));
+        let basics = [
+            Bool, Int, Int8, Int16, Int32, Int64, Uint, Uint8, Uint16, Uint32, Uint64, Uintptr,
+            Float32, Float64, String,
+        ];
+        Some(match text {
+            "true" | "false" => untyped(Constant::Bool(text == "true"), Bool),
+            "iota" => untyped(Constant::from(self.context.iota? as i128), Int),
+            "nil" => Entity::Constant(expr(Op::Zero, [], Shape::Nil, name.span)),
+            "byte" => basic(Uint8),
+            "rune" => basic(Int32),
+            "any" => Entity::Type(Type::any()),
+            "error" => Entity::Type(self.error_type),
+            "pointer" if self.in_library() => basic(Pointer),
+            "offset" if self.in_library() => Entity::Builtin(text),
+            _ if builtin::NAMES.contains(&text) => Entity::Builtin(text),
+            _ => basic(basics.into_iter().find(|it| format!("{it:?}").to_lowercase() == text)?),
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! Operators. Go promotes nothing: two operands must have one type, and only an untyped one adapts.
+
+use glass_go_syntax::ast::{self, Direction, ExprKind, Unary};
+use glass_source::Span;
+
+use super::conversion::is_assignable;
+use super::{Checked, Checker, constant, expr};
+use crate::hir::{Expr, Op};
+use crate::{Basic, Constant, Operator, Shape, Type};
+
+impl Checker<'_> {
+    pub(super) fn unary(&mut self, operator: Unary, source: &ast::Expr, span: Span) -> Checked<Expr> {
+        let operand = self.value(source)?;
+        let ty = operand.ty;
+        // With a constant, each operator is a binary one whose left operand is fixed.
+        let (op, left, binary) = match operator {
+            Unary::Address if matches!(source.bare().kind, ExprKind::Composite(..)) => {
+                return Ok(expr(Op::New(self.site()), [operand], ty.pointer(), span));
+            }
+            Unary::Address => return self.address(operand, span),
+            Unary::Receive => {
+                let element = self.channel_element(&operand, Direction::Receive)?;
+                return Ok(expr(Op::Receive, [operand], element, span));
+            }
+            Unary::Plus if ty.is_numeric() => return Ok(operand),
+            Unary::Minus if ty.is_numeric() => (Op::Negate, 0.into(), Operator::Subtract),
+            Unary::Not if ty.is_boolean() => (Op::Not, Constant::Bool(true), Operator::NotEqual),
+            Unary::Complement if ty.is_signed() => (Op::Not, (-1).into(), Operator::Xor),
+            Unary::Complement if ty.is_integer() => (Op::Not, ((1 << (8 * ty.size())) - 1).into(), Operator::Xor),
+            _ => return self.error(span, format!("this operator does not apply to `{ty}`")),
+        };
+        match operand.constant() {
+            Some(known) => self.folded(left.fold(binary, known, false), ty, span),
+            None => Ok(expr(op, [operand], ty, span)),
+        }
+    }
+
+    pub(super) fn channel_element(&mut self, channel: &Expr, needed: Direction) -> Checked<Type> {
+        match *channel.ty.shape() {
+            Shape::Chan(direction, element) if [needed, Direction::Both].contains(&direction) => Ok(element),
+            _ => {
+                let verb = if needed == Direction::Send { "send to or close" } else { "receive from" };
+                self.error(channel.span, format!("cannot {verb} `{}`", channel.ty))
+            }
+        }
+    }
+
+    pub(super) fn binary(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
+        if operator.is_shift() {
+            return self.shift(operator, left, right, span);
+        }
+        let has_nil = [&left, &right].iter().any(|it| *it.ty.shape() == Shape::Nil);
+        let (mut left, mut right) = self.match_types(operator, left, right, span)?;
+        let ty = left.ty;
+        if !applies(operator, ty, has_nil) {
+            return self.error(span, format!("`{}` does not apply to `{ty}`", operator.spelling()));
+        }
+        let divides = matches!(operator, Operator::Divide | Operator::Remainder);
+        if divides && right.constant() == Some(&0.into()) && (ty.is_integer() || left.constant().is_some()) {
+            return self.error(right.span, "division by zero");
+        }
+        let result = if operator.is_comparison() { Shape::Untyped(Basic::Bool).into() } else { ty };
+        if let (Some(a), Some(b)) = (left.constant(), right.constant()) {
+            return self.folded(a.fold(operator, b, ty.is_integer()), result, span);
+        }
+        if operator.is_comparison() {
+            (left, right) = (self.with_default_type(left)?, self.with_default_type(right)?);
+        }
+        Ok(expr(Op::Binary(operator), [left, right], result, span))
+    }
+
+    fn match_types(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Checked<(Expr, Expr)> {
+        let (a, b) = (left.ty, right.ty);
+        let common = match (a.is_untyped(), b.is_untyped()) {
+            // Of int, rune and float, the later kind wins.
+            (true, true) if a.is_numeric() && b.is_numeric() => if a.basic() > b.basic() { a } else { b },
+            _ if a == b => return Ok((left, right)),
+            (true, false) => b,
+            (false, true) => a,
+            (false, false) if operator.is_comparison() && is_assignable(a, b) => b,
+            (false, false) if operator.is_comparison() && is_assignable(b, a) => a,
+            _ => return self.error(span, format!("the types `{a}` and `{b}` do not match")),
+        };
+        Ok((self.assign(left, common)?, self.assign(right, common)?))
+    }
+
+    fn shift(&mut self, operator: Operator, left: Expr, mut count: Expr, span: Span) -> Checked<Expr> {
+        self.settle(&mut count, Basic::Uint.into())?;
+        if !count.ty.is_integer() || count.constant().is_some_and(Constant::is_negative) {
+            return self.error(count.span, "a shift count must be an integer, and not negative");
+        }
+        let is_whole = left.ty.is_untyped() && left.constant().is_some_and(|it| it.whole().is_some());
+        if !left.ty.is_integer() && !is_whole {
+            return self.error(left.span, format!("`{}` cannot be shifted", left.ty));
+        }
+        let ty = left.ty;
+        match (left.constant(), count.constant()) {
+            (Some(a), Some(b)) => {
+                let ty = if ty.is_float() { Shape::Untyped(Basic::Int).into() } else { ty };
+                self.folded(a.fold(operator, b, true), ty, span)
+            }
+            _ => Ok(expr(Op::Binary(operator), [left, count], ty, span)),
+        }
+    }
+
+    /// Arithmetic on constants does not wrap. A result that leaves its type is an error.
+    fn folded(&mut self, value: Constant, ty: Type, span: Span) -> Checked<Expr> {
+        match value.fit(ty) {
+            Ok(value) => Ok(constant(value, ty, span)),
+            Err(why) => self.error(span, format!("the constant {value} cannot be of type `{ty}`: {why}")),
+        }
+    }
+}
+
+fn applies(operator: Operator, ty: Type, has_nil: bool) -> bool {
+    use Operator::*;
+    match operator {
+        OrElse | AndThen => ty.is_boolean(),
+        Equal | NotEqual => ty.is_comparable() || (has_nil && ty.has_nil()),
+        Less | LessEqual | Greater | GreaterEqual | Add => ty.is_numeric() || ty.is_string(),
+        Subtract | Multiply | Divide => ty.is_numeric(),
+        Remainder | And | Or | Xor | AndNot | ShiftLeft | ShiftRight => ty.is_integer(),
+    }
+}
