@@ -121,6 +121,12 @@ pub static PASSES: &[Pass] = &[
         run: Run::Function(memory::load_elim::run),
     },
     Pass {
+        name: "unseen-stores",
+        description: "deletes the stores after which nothing ever looks at memory",
+        gcc_names: &[],
+        run: Run::Function(memory::unseen_stores::run),
+    },
+    Pass {
         name: "dse",
         description: "deletes stores that are never read, and unused allocations",
         gcc_names: &["tree-dse"],

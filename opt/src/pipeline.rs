@@ -41,6 +41,7 @@ const ORDER: &[(&str, Option<Level>)] = &[
     ("devirtualize", Some(O2)),
     ("inline", Some(O2)),
     ("always-inline", Some(O0)),
+    ("unseen-stores", None),
     ("sroa", Some(O1)),
     ("mem2reg", Some(O1)),
     ("sccp", Some(O1)),

@@ -1,0 +1,110 @@
+//! Go's typed tree to SSA.
+//!
+//! As with C, every variable gets a slot and `mem2reg` does the rest, unless escape analysis has
+//! sent it to the heap. What is new is that Go leaves nothing undefined: indexes, pointers,
+//! divisors and shift counts are all checked here, in plain IR that the shared passes may then
+//! prove needless. Maps, channels and panics become calls to the runtime.
+//!
+//! The user's functions are all lowered, and the library's only once something mentions them.
+
+mod call;
+mod container;
+mod data;
+mod emit;
+mod expression;
+mod function;
+mod interface;
+mod iteration;
+mod operator;
+mod place;
+mod representation;
+mod statement;
+
+use glass_go_analysis::Analysis;
+use glass_go_types::Type;
+use glass_go_types::hir::{FuncId, Origin, Program};
+use glass_source::{SourceMap, Symbol};
+use glass_ssa::{Function, Global, GlobalKind, Inlining, Linkage, Module};
+use rustc_hash::FxHashMap;
+
+/// Lowers a program that has no errors. The runtime calls `main.init`, and then `main.main`.
+pub fn lower(program: &Program, analysis: &Analysis, sources: &SourceMap) -> Module {
+    let runtime = program.funcs.iter_enumerated().filter_map(|(id, func)| Some((func.symbol.as_str().strip_prefix("runtime.")?, id)));
+    let mut unit = Unit {
+        program,
+        analysis,
+        sources,
+        module: Module::default(),
+        queue: Vec::new(),
+        runtime: runtime.collect(),
+        texts: FxHashMap::default(),
+        descriptors: FxHashMap::default(),
+    };
+    for (id, func) in program.funcs.iter_enumerated() {
+        if func.origin == Origin::User || id == Program::INIT {
+            unit.function(id);
+        }
+    }
+    let mut done = 0;
+    while let Some(job) = unit.queue.get(done).cloned() {
+        let func = match job {
+            Job::Function(id) => function::lower(&mut unit, id),
+            Job::Adapter(adapter) => adapter.lower(&mut unit),
+        };
+        unit.module.funcs.push(func);
+        done += 1;
+    }
+    unit.module
+}
+
+/// The module, under construction.
+struct Unit<'a> {
+    program: &'a Program,
+    analysis: &'a Analysis,
+    sources: &'a SourceMap,
+    module: Module,
+    /// Every function that has been mentioned.
+    queue: Vec<Job>,
+    runtime: FxHashMap<&'static str, FuncId>,
+    texts: FxHashMap<Vec<u8>, Symbol>,
+    descriptors: FxHashMap<Type, Symbol>,
+}
+
+#[derive(Clone)]
+enum Job {
+    Function(FuncId),
+    Adapter(interface::Adapter),
+}
+
+impl Unit<'_> {
+    /// A function's symbol. The first mention declares it, and puts its body in the queue.
+    fn function(&mut self, id: FuncId) -> Symbol {
+        let func = &self.program.funcs[id];
+        let defined = func.body.is_some();
+        let symbol = if defined { func.symbol } else { Symbol::intern(&func.name) };
+        if !self.module.globals.contains_key(&symbol) {
+            let inlining = match self.analysis.verdicts.cost(id) {
+                _ if !defined => Inlining::Allowed,
+                Some(_) if !never_returns(symbol) => Inlining::Approved,
+                _ => Inlining::Refused,
+            };
+            let no_return = never_returns(symbol);
+            let function = Function { defined, inlining, no_return, cold: no_return, ..Function::default() };
+            let is_entry = matches!(symbol.as_str(), "main.init" | "main.main");
+            let linkage = if defined && !is_entry { Linkage::Internal } else { Linkage::External };
+            self.module.globals.insert(symbol, Global::new(GlobalKind::Function(function), linkage, func.span));
+            self.queue.extend(defined.then_some(Job::Function(id)));
+        }
+        symbol
+    }
+
+    /// A span that marks something as the compiler's own, so that dumps leave it out.
+    fn hidden(&self) -> glass_source::Span {
+        self.program.funcs[self.runtime["panicWith"]].span
+    }
+}
+
+/// The runtime's way of saying so is in the name.
+fn never_returns(function: Symbol) -> bool {
+    function.as_str().starts_with("runtime.panic")
+}

@@ -23,6 +23,7 @@ mod library;
 pub mod load_elim;
 mod origin;
 pub mod sroa;
+pub mod unseen_stores;
 mod states;
 
 pub use address::Address;

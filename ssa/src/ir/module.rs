@@ -181,6 +181,10 @@ keywords! {
         Allowed = "may_inline",
         Hinted = "inline",
         Always = "always_inline",
+        /// The front end has a rule of its own, which says yes.
+        Approved = "approved",
+        /// That rule says no.
+        Refused = "refused",
     }
 }
 

@@ -1,6 +1,7 @@
 //! Whether a call is worth inlining.
 //!
-//! The program's own wishes come first. After that, a call is inlined if the [cost](super::cost) of
+//! The wishes of the program, and of a front end that has a rule of its own, come first.
+//! After that, a call is inlined if the [cost](super::cost) of
 //! the copy fits a budget: the size of the call that it replaces, plus an allowance for growth that
 //! is larger where the call runs often. A function's only call is nearly always inlined, since the
 //! original can then be deleted. A caller that has grown big takes only what costs nothing.
@@ -69,8 +70,8 @@ impl<'a> Policy<'a> {
             context.call_graph.position(func.name).map_or(0, |it| context.call_graph.mentions(it));
         let is_wanted = mentions > 1
             && request.is_some_and(|request| match request {
-                Inlining::Never => false,
-                Inlining::Always => true,
+                Inlining::Never | Inlining::Refused => false,
+                Inlining::Always | Inlining::Approved => true,
                 _ => {
                     let limit = allowance(context, request, Setting::Ordinary)
                         + func.signature.params.len() as u32
@@ -104,6 +105,8 @@ impl<'a> Policy<'a> {
         let setting = self.setting(func, site, body, frequency);
         let verdict = if site.request == Inlining::Always {
             Verdict::Demanded
+        } else if site.request == Inlining::Approved && setting > Setting::BigCaller {
+            Verdict::Approved
         } else if setting > Setting::Rare && self.is_only_call(func, site, body) {
             Verdict::OnlyCall
         } else {

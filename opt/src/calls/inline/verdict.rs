@@ -10,9 +10,11 @@ use super::policy::Site;
 #[derive(Clone, Copy, Debug)]
 pub enum Verdict {
     Demanded,
+    Approved,
     OnlyCall,
     Affordable(Price),
     Forbidden,
+    Refused,
     Replaceable,
     Recursive,
     Mismatched,
@@ -44,7 +46,7 @@ pub enum Setting {
 impl Verdict {
     /// Whether the call is to be inlined.
     pub fn is_yes(&self) -> bool {
-        matches!(self, Verdict::Demanded | Verdict::OnlyCall | Verdict::Affordable(_))
+        matches!(self, Verdict::Demanded | Verdict::Approved | Verdict::OnlyCall | Verdict::Affordable(_))
     }
 
     /// One line with the decision and its reason, and the figures as a note.
@@ -64,6 +66,7 @@ impl Verdict {
             (Verdict::Affordable(price) | Verdict::TooCostly(price), _) => {
                 remark.note(price.to_string())
             }
+            (Verdict::Approved | Verdict::Refused, _) => remark,
             (_, Some(body)) => remark.note(format!("cost {}", cost::estimate(body, &[], u32::MAX))),
             (_, None) => remark,
         }
@@ -72,6 +75,8 @@ impl Verdict {
     fn reason(&self, func: &Func) -> String {
         let reason = match *self {
             Verdict::Demanded => "it is marked `always_inline`",
+            Verdict::Approved => "its language's rule accepts it",
+            Verdict::Refused => "its language's rule refuses it",
             Verdict::OnlyCall => "this is its only call",
             Verdict::Affordable(_) => "it is small enough",
             Verdict::Forbidden => "it is marked `noinline`",

@@ -1,0 +1,149 @@
+//! Running the Go front end: the user's files, the library that they import, and the runtime in C,
+//! all into one module.
+
+use glass_go_analysis::Analysis;
+use glass_go_runtime::{Files, PACKAGES};
+use glass_go_syntax::{Token, TokenKind, ast};
+use glass_go_types::Package;
+use glass_go_types::hir::{Func, Origin, Program};
+use glass_parser::Outline;
+use glass_preprocess::{Language, Purpose};
+use glass_source::{Diagnostic, Diagnostics, FileId, Symbol};
+use glass_ssa::{Detail, Module};
+
+use crate::{Compilation, Form, Options, Part, State, Stopped, Verdicts, unshared};
+
+impl Compilation<'_> {
+    /// Takes package `main`, which is all the files that have been added, as far as `form`. From
+    /// SSA on, that gives a module.
+    pub(crate) fn go_as_far_as(&mut self, form: Form) -> Result<Option<Module>, Stopped> {
+        let tokens = self.scan_go()?;
+        if form == Form::Tokens {
+            return Ok(None);
+        }
+        let files = self.parse_go(&tokens)?;
+        if form == Form::Ast {
+            return Ok(None);
+        }
+        let program = self.check_go(files)?;
+        if form == Form::Hir {
+            return Ok(None);
+        }
+        let (analysis, _) = self.stage("escape", |_| Analysis::of(&program))?;
+        if self.options.detail >= Some(Detail::Remarks) {
+            self.account.verdicts = Some(Verdicts::of(&program, &analysis, &self.sources));
+        }
+        let (module, _) = self.stage("lower", |this| glass_go_lower::lower(&program, &analysis, &this.sources))?;
+        let (runtime, _) = self.stage("runtime", Self::go_runtime)?;
+        let mut module = self.join(vec![module, runtime])?;
+        glass_opt::internalize(&mut module, |name| name.as_str() == "main");
+        Ok(Some(module))
+    }
+
+    fn scan_go(&mut self) -> Result<Vec<Vec<Token>>, Stopped> {
+        let (tokens, time) = self.stage("scan", |this| {
+            let scan = |&file: &FileId| glass_go_syntax::scan(file, false, &this.sources, &mut this.diagnostics);
+            this.inputs.iter().map(scan).collect::<Vec<_>>()
+        })?;
+        self.show("scan", time, State::Tokens(&tokens.iter().flatten().map(plain_token).collect::<Vec<_>>()));
+        Ok(tokens)
+    }
+
+    fn parse_go(&mut self, tokens: &[Vec<Token>]) -> Result<Vec<ast::File>, Stopped> {
+        let (files, time) = self.stage("parse", |this| {
+            tokens.iter().filter_map(|it| glass_go_syntax::parse(it, &mut this.diagnostics)).collect::<Vec<_>>()
+        })?;
+        let parts = || {
+            let declarations = files.iter().flat_map(|file| &file.declarations).map(|it| part(None, it.outline()));
+            let functions = files.iter().flat_map(|file| &file.functions).map(|it| part(Some(symbol_of(it)), it.outline()));
+            declarations.chain(functions).collect()
+        };
+        self.show("parse", time, State::Parts { form: Form::Ast, parts: &parts });
+        Ok(files)
+    }
+
+    fn check_go(&mut self, files: Vec<ast::File>) -> Result<Program, Stopped> {
+        let (packages, _) = self.stage("parse", |this| this.with_library(files))?;
+        let (program, time) = self.stage("typeck", |this| glass_go_types::check(&packages, &mut this.diagnostics))?;
+        let parts = || {
+            let is_users = |func: &&Func| func.origin != Origin::Library && !func.span.is_in_system_header();
+            program.funcs.iter().filter(is_users).map(|func| part(Some(func.symbol), program.outline(func))).collect()
+        };
+        self.show("typeck", time, State::Parts { form: Form::Hir, parts: &parts });
+        Ok(program)
+    }
+
+    /// The runtime, the packages that are imported, and last the user's own.
+    fn with_library(&mut self, files: Vec<ast::File>) -> Vec<Package> {
+        for import in files.iter().flat_map(|file| &file.imports) {
+            if PACKAGES.iter().all(|(path, _)| *path != import.path) {
+                let known: Vec<&str> = PACKAGES.iter().map(|package| package.0).collect();
+                let error = Diagnostic::error(import.span, format!("the package `{}` is not supported", import.path));
+                self.diagnostics.report(error.with_note(format!("the library has {}", known.join(", "))));
+            }
+        }
+        let mut packages = vec![Package { path: "main", files }];
+        for &(path, files) in PACKAGES.iter().rev() {
+            if packages.iter().flat_map(|it| &it.files).flat_map(|it| &it.imports).any(|it| it.path == path) {
+                packages.push(self.library_package(path, files));
+            }
+        }
+        packages.push(self.library_package("runtime", glass_go_runtime::RUNTIME));
+        packages.reverse();
+        packages
+    }
+
+    fn library_package(&mut self, path: &'static str, files: Files) -> Package {
+        let parse = |(name, text): &(&str, &str)| {
+            let file = unshared(&mut self.sources).add_file(&format!("<library>/{name}"), text);
+            let tokens = glass_go_syntax::scan(file, true, &self.sources, &mut self.diagnostics);
+            glass_go_syntax::parse(&tokens, &mut self.diagnostics)
+        };
+        Package { path, files: files.iter().filter_map(parse).collect() }
+    }
+
+    /// The runtime's C is compiled as a system header would be, and no option of the user's applies.
+    fn go_runtime(&mut self) -> Module {
+        let marked = |(name, text): &(&str, &str)| format!("# 1 \"<library>/{name}\" 3\n{text}");
+        let text: String = glass_go_runtime::C.iter().map(marked).collect();
+        let (options, sources) = (Options::default(), unshared(&mut self.sources));
+        let file = sources.add_file("<library>", text);
+        let (standard, diagnostics) = (options.preprocess.standard, &mut Diagnostics::new(Default::default()));
+        let for_preprocessor = options.for_preprocessor(Language::C, Purpose::Parse);
+        let tokens = glass_preprocess::preprocess(file, &for_preprocessor, sources, diagnostics).tokens;
+        let unit = glass_typeck::check(&glass_parser::parse(&tokens, standard, diagnostics), standard, diagnostics);
+        assert!(!diagnostics.has_errors(), "the runtime is valid C:\n{}", diagnostics.render(sources));
+        glass_lower::lower(&unit, options.for_lowering(), sources, diagnostics)
+    }
+}
+
+/// Observers know one kind of token, and one kind of tree.
+fn plain_token(token: &Token) -> glass_lexer::Token {
+    use glass_lexer::TokenKind as Plain;
+    let kind = match token.kind {
+        TokenKind::Identifier | TokenKind::Keyword => Plain::Identifier,
+        TokenKind::Number => Plain::Number,
+        TokenKind::Rune => Plain::Character,
+        TokenKind::String => Plain::String,
+        TokenKind::Operator | TokenKind::Inserted | TokenKind::Directive => Plain::Other,
+        TokenKind::End => Plain::End,
+    };
+    glass_lexer::Token::new(kind, token.text, token.span)
+}
+
+fn part(function: Option<Symbol>, outline: glass_go_syntax::Outline) -> Part {
+    fn plain(glass_go_syntax::Outline { label, span, children }: glass_go_syntax::Outline) -> Outline {
+        Outline { role: None, label, span, children: children.into_iter().map(plain).collect() }
+    }
+    Part { function, outline: plain(outline) }
+}
+
+/// The symbol that the type checker will give a function: `main.f`, or `main.T.m`.
+fn symbol_of(function: &ast::Function) -> Symbol {
+    let owner = function.receiver.as_ref().and_then(|receiver| match &receiver.ty.kind {
+        ast::ExprKind::Unary(_, target) => target.as_name(),
+        _ => receiver.ty.as_name(),
+    });
+    let owner = owner.map(|name| format!("{}.", name.symbol)).unwrap_or_default();
+    Symbol::intern(&format!("main.{owner}{}", function.name.symbol))
+}

@@ -1,0 +1,271 @@
+//! From a function's statements to its graph of assignments.
+//!
+//! Each expression is visited with a *hole*: the location that its value goes to, and how many
+//! dereferences are applied on the way. `&x` visits `x` with one fewer and `*p` visits `p` with one
+//! more, until a variable is reached and the hole becomes an edge.
+
+use glass_go_types::hir::{Expr, FuncId, LocalId, Op, Program, Site, Stmt, StmtKind};
+use glass_go_types::{Shape, Type};
+use glass_source::Span;
+use index_vec::IndexVec;
+
+use super::graph::{Edge, Graph, Location, Place, Sink};
+use crate::Captures;
+
+/// The most bytes that one variable may take in a frame.
+const LARGEST_ON_STACK: u64 = 64 << 10;
+
+/// Where a value goes. `None` is nowhere.
+type Hole = Option<Target>;
+
+#[derive(Clone, Copy)]
+struct Target {
+    place: Place,
+    derefs: i32,
+    why: &'static str,
+}
+
+fn into(place: Place, why: &'static str) -> Hole {
+    Some(Target { place, derefs: 0, why })
+}
+
+fn shifted(hole: Hole, derefs: i32) -> Hole {
+    hole.map(|target| Target { derefs: target.derefs + derefs, ..target })
+}
+
+struct Flow<'a> {
+    program: &'a Program,
+    captures: &'a Captures,
+    callees: &'a IndexVec<FuncId, Option<Graph>>,
+    graph: Graph,
+    func: FuncId,
+    depth: u32,
+}
+
+/// The graph of a function, given what is known so far of those that it calls.
+pub fn graph_of(func: FuncId, program: &Program, captures: &Captures, callees: &IndexVec<FuncId, Option<Graph>>) -> Graph {
+    let graph = Graph { func, locations: Default::default(), leaks: Default::default() };
+    let mut flow = Flow { program, captures, callees, graph, func, depth: 0 };
+    flow.add(Place::Heap, 0, Span::NONE);
+    flow.graph.locations[&Place::Heap].escapes = true;
+    flow.function(func);
+    flow.graph
+}
+
+impl Flow<'_> {
+    fn function(&mut self, id: FuncId) {
+        let func = &self.program.funcs[id];
+        let outer = (std::mem::replace(&mut self.func, id), std::mem::take(&mut self.depth));
+        self.declare(&func.params);
+        self.declare(&func.results);
+        // Whoever calls a closure knows nothing of it, and may keep its results.
+        for &result in func.results.iter().filter(|_| func.parent.is_some()) {
+            self.edge(into(Place::Heap, "returned from a closure"), Place::Local(result));
+        }
+        self.stmts(func.body.iter().flatten());
+        (self.func, self.depth) = outer;
+    }
+
+    fn add(&mut self, place: Place, size: u64, span: Span) {
+        let (func, depth) = (self.func, self.depth);
+        let location = Location { func, depth, span, edges: Vec::new(), escapes: false, route: Vec::new() };
+        self.graph.locations.insert(place, location);
+        if size > LARGEST_ON_STACK {
+            self.edge(shifted(into(Place::Heap, "too large for the stack, or of unknown size"), -1), place);
+        }
+    }
+
+    fn declare(&mut self, locals: &[LocalId]) {
+        for &id in locals {
+            let local = &self.program.locals[id];
+            self.add(Place::Local(id), local.ty.size(), local.span);
+        }
+    }
+
+    fn edge(&mut self, hole: Hole, from: Place) {
+        if let Some(Target { place: to, derefs, why }) = hole {
+            self.graph.locations[&to].edges.push(Edge { to, from, derefs, why });
+        }
+    }
+
+    /// New memory, whose address goes to `hole`. Gives the hole for its contents.
+    fn allocate(&mut self, hole: Hole, site: Site, size: u64, span: Span) -> Hole {
+        self.add(Place::Site(site), size, span);
+        self.edge(shifted(hole, -1), Place::Site(site));
+        into(Place::Site(site), "stored in it")
+    }
+
+    /// One hole that leads to several.
+    fn fork(&mut self, holes: impl IntoIterator<Item = Hole>, why: &'static str) -> Hole {
+        let place = Place::Fork(self.graph.locations.len());
+        self.add(place, 0, Span::NONE);
+        holes.into_iter().for_each(|hole| self.edge(hole, place));
+        into(place, why)
+    }
+
+    fn stmts<'s>(&mut self, stmts: impl IntoIterator<Item = &'s Stmt>) {
+        stmts.into_iter().for_each(|stmt| self.stmt(stmt));
+    }
+
+    fn stmt(&mut self, stmt: &Stmt) {
+        let func = &self.program.funcs[self.func];
+        let (exprs, inner) = stmt.parts();
+        match &stmt.kind {
+            StmtKind::Assign { declares, targets, values } => {
+                self.declare(declares);
+                for (target, value) in targets.iter().zip(values) {
+                    let hole = self.target(target);
+                    self.expr(hole, value);
+                }
+            }
+            StmtKind::Update(_, target, value) => {
+                self.target(target);
+                self.expr(None, value);
+            }
+            StmtKind::Return(values) => {
+                func.results.iter().zip(values).for_each(|(&result, value)| self.expr(into(Place::Local(result), "returned"), value));
+            }
+            StmtKind::Go(call) => self.expr(into(Place::Heap, "given to a goroutine"), call),
+            StmtKind::Defer(call) if self.depth > 0 => self.expr(into(Place::Heap, "deferred in a loop"), call),
+            StmtKind::Label(label) => self.depth += u32::from(func.loop_heads.contains(label)),
+            StmtKind::For { .. } => self.in_loop(exprs, inner),
+            StmtKind::Range { subject, declares, temporaries, .. } => {
+                self.declare(declares);
+                self.declare(temporaries);
+                let element = temporaries.get(1).and_then(|&it| into(Place::Local(it), "ranged over"));
+                self.expr(element_hole(element, subject.ty), subject);
+                self.in_loop(Vec::new(), inner);
+            }
+            kind => {
+                if let StmtKind::Select(clauses, _) = kind {
+                    clauses.iter().flat_map(|it| &it.guard).for_each(|guard| self.declare(&guard.1));
+                }
+                self.discard(exprs);
+                self.stmts(inner);
+            }
+        }
+    }
+
+    fn in_loop(&mut self, exprs: Vec<&Expr>, stmts: Vec<&Stmt>) {
+        self.depth += 1;
+        self.discard(exprs);
+        self.stmts(stmts);
+        self.depth -= 1;
+    }
+
+    /// The hole that an assignment to `place` fills. We do not know where a pointer leads, so a
+    /// store through one counts as a store to the heap.
+    fn target(&mut self, place: &Expr) -> Hole {
+        match (&place.op, place.whole()) {
+            (Op::Blank, _) => None,
+            (&Op::Local(local), _) => into(Place::Local(local), "assigned"),
+            (Op::Global(_), _) => into(Place::Heap, "assigned to a global"),
+            (Op::Lookup, _) => {
+                self.expr(None, &place.args[0]);
+                self.expr(into(Place::Heap, "used as a key"), &place.args[1]);
+                into(Place::Heap, "stored in a map")
+            }
+            (_, Some(whole)) => {
+                self.discard(&place.args[1..]);
+                self.target(whole)
+            }
+            (_, None) => {
+                self.discard(&place.args);
+                into(Place::Heap, "stored through a pointer")
+            }
+        }
+    }
+
+    fn discard<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) {
+        exprs.into_iter().for_each(|expr| self.expr(None, expr));
+    }
+
+    fn expr(&mut self, hole: Hole, expr: &Expr) {
+        let hole = hole.filter(|target| target.derefs < 0 || expr.ty.has_pointers());
+        let heap = |why| into(Place::Heap, why);
+        // The hole of the first operand, and that of each later one.
+        let (first, rest) = match expr.op {
+            Op::Local(local) => return self.edge(hole, Place::Local(local)),
+            Op::Call(callee) => return self.call(callee, &expr.args, &[hole]),
+            Op::Closure(func, site) => return self.closure(hole, func, site, expr.span),
+            Op::Let(ref locals) => return self.bind(hole, locals, &expr.args[0], &expr.args[1]),
+            Op::Address => (shifted(hole, -1), None),
+            Op::Deref => (shifted(hole, 1), None),
+            Op::Index => (element_hole(hole, expr.args[0].ty), None),
+            Op::Convert if expr.ty.is_string() => (None, None),
+            Op::Assert(ty) if !ty.is_interface() && !ty.is_one_pointer() => (shifted(hole, 1), None),
+            Op::Box(site) if !expr.args[0].ty.is_one_pointer() => (self.allocate(hole, site, expr.args[0].ty.size(), expr.span), None),
+            Op::New(site) => (self.allocate(hole, site, expr.args[0].ty.size(), expr.span), None),
+            Op::MakeSlice(site) => (self.allocate(hole, site, slice_size(expr), expr.span), None),
+            Op::Field(_) | Op::Slice(_) | Op::Convert | Op::Assert(_) | Op::Box(_) | Op::Offset => (hole, None),
+            Op::Composite(_) => (hole, hole),
+            Op::Append => (self.fork([hole, copied_elements(expr.ty)], "appended to"), heap("appended")),
+            Op::AppendAll => (self.fork([hole, copied_elements(expr.ty)], "appended to"), copied_elements(expr.ty)),
+            Op::Copy => (None, copied_elements(expr.args[0].ty)),
+            Op::MakeMap => (heap("stored in a map"), heap("stored in a map")),
+            Op::Send => (None, heap("sent on a channel")),
+            Op::Panic => (heap("given to panic"), None),
+            Op::CallValue => (None, heap("passed to an unknown function")),
+            Op::CallMethod(_) => (heap("passed to an unknown method"), heap("passed to an unknown method")),
+            _ => (None, None),
+        };
+        for (position, operand) in expr.args.iter().enumerate() {
+            self.expr(if position == 0 { first } else { rest }, operand);
+        }
+    }
+
+    fn call(&mut self, callee: FuncId, arguments: &[Expr], results: &[Hole]) {
+        for (position, argument) in arguments.iter().enumerate() {
+            let leaks = self.callees[callee].iter().flat_map(|summary| summary.leaks_of(position));
+            let holes = leaks.map(|(sink, derefs)| match sink {
+                Sink::Heap => shifted(into(Place::Heap, "kept by the callee"), derefs),
+                Sink::Result(result) => shifted(results.get(result).copied().flatten(), derefs),
+            });
+            let hole = self.fork(holes, "passed to a call");
+            self.expr(hole, argument);
+        }
+    }
+
+    fn closure(&mut self, hole: Hole, func: FuncId, site: Site, span: Span) {
+        self.allocate(hole, site, 0, span);
+        for local in self.captures.of(func) {
+            if self.captures.is_by_reference(local) {
+                self.edge(shifted(into(Place::Site(site), "captured by reference"), -1), Place::Local(local));
+            } else {
+                self.edge(into(Place::Site(site), "captured by value"), Place::Local(local));
+            }
+        }
+        self.function(func);
+    }
+
+    fn bind(&mut self, hole: Hole, locals: &[LocalId], value: &Expr, body: &Expr) {
+        self.declare(locals);
+        let holes: Vec<Hole> = locals.iter().map(|&local| into(Place::Local(local), "assigned")).collect();
+        match value.op {
+            Op::Call(callee) => self.call(callee, &value.args, &holes),
+            _ => self.expr(holes[0], value),
+        }
+        self.expr(hole, body);
+    }
+}
+
+/// The hole for a container, if one of its elements goes to `hole`. Whatever is in a map or a
+/// channel has escaped already.
+fn element_hole(hole: Hole, container: Type) -> Hole {
+    match container.shape() {
+        Shape::Array(..) => hole,
+        Shape::Slice(_) => shifted(hole, 1),
+        _ => None,
+    }
+}
+
+/// The hole for a slice whose elements are copied to somewhere unknown.
+fn copied_elements(slice: Type) -> Hole {
+    shifted(into(Place::Heap, "its elements are copied"), 1).filter(|_| slice.element().has_pointers())
+}
+
+/// How many bytes a `make` asks for, or the most there can be if that is not known.
+fn slice_size(make: &Expr) -> u64 {
+    let capacity = make.args.last().and_then(|size| size.constant()?.integer());
+    capacity.map_or(u64::MAX, |capacity| (capacity as u64).saturating_mul(make.ty.element().size()))
+}

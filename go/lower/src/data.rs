@@ -1,0 +1,130 @@
+//! Static data: variables, strings, and the descriptors of types.
+//!
+//! A descriptor is what an interface carries to say what it holds. It tells the runtime and `fmt`
+//! how a value is laid out, and it ends with a table of methods. We see the whole program, so we
+//! can number every method that any interface asks for, and give all tables the same columns. A
+//! call is then one load, and converting one interface to another costs nothing.
+
+use glass_go_types::hir::{FuncId, GlobalId};
+use glass_go_types::{Basic, Shape, Type};
+use glass_source::{Span, Symbol};
+use glass_ssa::{Content, Global, GlobalKind, Layout, Linkage, Piece, Variable};
+
+use crate::Unit;
+
+/// Where a descriptor's methods begin. `descriptor` in the runtime declares what comes before.
+pub const METHODS_OFFSET: u64 = 14 * 8;
+
+/// Eight bytes of data.
+pub enum Word {
+    Number(u64),
+    Address(Symbol),
+}
+
+impl Unit<'_> {
+    pub fn variable(&mut self, id: GlobalId) -> Symbol {
+        let global = &self.program.globals[id];
+        let layout = Layout::new(global.ty.size().max(1), global.ty.align());
+        self.define(global.symbol, Variable::new(layout, Some(Vec::new())), global.span)
+    }
+
+    pub fn text(&mut self, bytes: &[u8]) -> Symbol {
+        if let Some(&symbol) = self.texts.get(bytes) {
+            return symbol;
+        }
+        let symbol = Symbol::intern(&format!("text.{}", self.texts.len()));
+        self.texts.insert(bytes.to_vec(), symbol);
+        let pieces = (!bytes.is_empty()).then(|| Piece { offset: 0, content: Content::Bytes(bytes.to_vec()) });
+        let variable = Variable::new(Layout::new(bytes.len().max(1) as u64, 1), Some(pieces.into_iter().collect()));
+        self.define(symbol, Variable { constant: true, ..variable }, self.hidden())
+    }
+
+    /// The closure of a function that has captured nothing.
+    pub fn plain_closure(&mut self, func: FuncId) -> Symbol {
+        let code = self.function(func);
+        self.words(&format!("closure.{code}"), vec![Word::Address(code)])
+    }
+
+    pub fn descriptor(&mut self, ty: Type) -> Symbol {
+        use Word::{Address, Number};
+        if let Some(&symbol) = self.descriptors.get(&ty) {
+            return symbol;
+        }
+        let name = ty.to_string();
+        let hint = name.replace('*', "ptr.").replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "_");
+        let symbol = format!("type.{}.{:.40}", self.descriptors.len(), hint);
+        self.descriptors.insert(ty, Symbol::intern(&symbol));
+
+        let mut words = vec![Number(kind(ty)), Number(ty.size()), Address(self.text(name.as_bytes())), Number(name.len() as u64)];
+        words.extend(match *ty.shape() {
+            Shape::Map(key, element) => [Address(self.descriptor(element)), Address(self.descriptor(key)), Number(0)],
+            Shape::Array(length, element) => [Address(self.descriptor(element)), Number(0), Number(length)],
+            Shape::Pointer(element) | Shape::Slice(element) => [Address(self.descriptor(element)), Number(0), Number(0)],
+            _ => [Number(0), Number(0), Number(0)],
+        });
+        words.extend(self.field_list(ty, &symbol));
+        words.extend([ty.is_one_pointer(), ty.has_pointers(), ty.is_comparable(), is_plain(ty)].map(|it| Number(it.into())));
+        assert_eq!(8 * words.len() as u64, METHODS_OFFSET);
+        for &(name, signature) in &self.program.selectors {
+            words.push(self.table_entry(ty, &symbol, name, signature).map_or(Number(0), Address));
+        }
+        self.words(&symbol, words)
+    }
+
+    /// A slice with the name, the type and the offset of each field.
+    fn field_list(&mut self, ty: Type, owner: &str) -> [Word; 3] {
+        use Word::{Address, Number};
+        let Shape::Struct(fields) = ty.shape() else { return [Number(0), Number(0), Number(0)] };
+        let mut words = Vec::new();
+        for (field, (offset, ty)) in fields.iter().zip(ty.fields()) {
+            let name = field.name.as_bytes();
+            words.extend([Address(self.text(name)), Number(name.len() as u64), Address(self.descriptor(ty)), Number(offset)]);
+        }
+        let count = fields.len() as u64;
+        [Address(self.words(&format!("{owner}.fields"), words)), Number(count), Number(count)]
+    }
+
+    fn words(&mut self, name: &str, words: Vec<Word>) -> Symbol {
+        let layout = Layout::new(8 * words.len().max(1) as u64, 8);
+        let pieces = (0..).step_by(8).zip(words).filter_map(|(offset, word)| match word {
+            Word::Number(0) => None,
+            Word::Number(number) => Some(Piece { offset, content: Content::Bytes(number.to_le_bytes().into()) }),
+            Word::Address(symbol) => Some(Piece { offset, content: Content::Address(symbol, 0) }),
+        });
+        let variable = Variable { constant: true, ..Variable::new(layout, Some(pieces.collect())) };
+        self.define(Symbol::intern(name), variable, self.hidden())
+    }
+
+    fn define(&mut self, symbol: Symbol, variable: Variable, span: Span) -> Symbol {
+        self.module.globals.entry(symbol).or_insert(Global::new(GlobalKind::Variable(variable), Linkage::Internal, span));
+        symbol
+    }
+}
+
+/// The runtime's number for a kind of type.
+fn kind(ty: Type) -> u64 {
+    let composite = match ty.shape() {
+        Shape::Basic(basic) => return *basic as u64,
+        Shape::Pointer(_) => 1,
+        Shape::Chan(..) => 2,
+        Shape::Func(_) => 3,
+        Shape::Map(..) => 4,
+        Shape::Slice(_) => 5,
+        Shape::Array(..) => 6,
+        Shape::Struct(_) => 7,
+        _ => 8,
+    };
+    Basic::Pointer as u64 + composite
+}
+
+/// Whether two values are equal just when their bytes are.
+fn is_plain(ty: Type) -> bool {
+    match ty.shape() {
+        Shape::Array(_, element) => is_plain(*element),
+        Shape::Struct(fields) => {
+            fields.iter().all(|it| is_plain(it.ty) && it.name.as_str() != "_")
+                && fields.iter().map(|it| it.ty.size()).sum::<u64>() == ty.size()
+        }
+        _ => ty.is_integer() || ty.is_boolean() || ty.is_one_pointer(),
+    }
+}

@@ -1,0 +1,218 @@
+//! A function under construction, and the small steps that all of lowering is made of.
+
+use glass_go_types::Type;
+use glass_go_types::hir::{FuncId, Label, LocalId};
+use glass_source::{Span, Symbol};
+use glass_ssa::{
+    Access, Align, BinaryOp, Block, Builder, Comparison, Func, Intern, Layout, Likelihood, Op, Position, Signature, Type as Scalar, Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::Unit;
+use crate::representation::{Parts, scalars};
+
+pub struct Body<'u, 'a> {
+    pub unit: &'u mut Unit<'a>,
+    pub func: Func,
+    pub block: Block,
+    pub span: Span,
+    /// The address of each variable.
+    pub variables: FxHashMap<LocalId, Value>,
+    labels: FxHashMap<Label, Block>,
+    /// The function of the source, and the block that all its `return`s go to.
+    pub exit: Option<(FuncId, Block)>,
+    /// The runtime's record of this call, if it defers anything.
+    pub frame: Option<Value>,
+    /// The panic that this call may recover from, if it has a `recover`.
+    pub panic: Option<Value>,
+}
+
+impl<'u, 'a> Body<'u, 'a> {
+    /// A body with no instructions but its parameters, which it gives too.
+    pub fn new(unit: &'u mut Unit<'a>, name: Symbol, signature: Intern<Signature>, span: Span) -> (Self, Parts) {
+        let func = Func::new(name, signature, span);
+        let (block, (variables, labels, exit, frame, panic)) = (func.entry(), Default::default());
+        let mut body = Body { unit, func, block, span, variables, labels, exit, frame, panic };
+        let params = (0..).zip(&signature.params).map(|(at, param)| body.at().emit(Op::Param(at), param.ty(), &[])).collect();
+        (body, params)
+    }
+
+    pub fn finish(mut self, results: &[Value]) -> Func {
+        self.at().terminate(Op::Return, results, &[]);
+        self.func.remove_unreachable_blocks();
+        self.func
+    }
+
+    pub fn at(&mut self) -> Builder<'_> {
+        self.func.build(Position::End(self.block), self.span)
+    }
+
+    pub fn spanning<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.span, span);
+        let result = lower(self);
+        self.span = outer;
+        result
+    }
+
+    pub fn new_block(&mut self, name: &str) -> Block {
+        self.func.add_block(Some(Symbol::intern(name)))
+    }
+
+    pub fn labeled(&mut self, label: Label, name: &str) -> Block {
+        *self.labels.entry(label).or_insert_with(|| self.func.add_block(Some(Symbol::intern(name))))
+    }
+
+    /// Ends this block with a jump to `target`, and goes on in `next`.
+    pub fn jump(&mut self, target: Block, next: Block) {
+        self.at().jump(target);
+        self.block = next;
+    }
+
+    /// Jumps. What follows can be reached only by a label.
+    pub fn leave(&mut self, target: Block) {
+        let dead = self.new_block("dead");
+        self.jump(target, dead);
+    }
+
+    /// Goes on if the condition holds, and to `otherwise` if not.
+    pub fn continue_if(&mut self, condition: Value, name: &str, otherwise: Block) {
+        let next = self.new_block(name);
+        self.at().branch(condition, next, otherwise);
+        self.block = next;
+    }
+
+    /// Runs some code only if the condition holds.
+    pub fn when(&mut self, condition: Value, likelihood: Likelihood, name: &str, lower: impl FnOnce(&mut Self)) {
+        let (inside, after) = (self.new_block(name), self.new_block("next"));
+        self.at().terminate(Op::Branch(likelihood), &[condition], &[inside, after]);
+        self.block = inside;
+        lower(self);
+        self.jump(after, after);
+    }
+
+    /// Calls one of the runtime's panics if the condition holds.
+    pub fn panic_if(&mut self, condition: Value, panic: &str, args: &[Value]) {
+        self.when(condition, Likelihood::Unlikely, "panic", |this| _ = this.runtime_here(panic, args));
+    }
+
+    /// Calls `handler` unless `index < length`.
+    pub fn check_bounds(&mut self, index: Value, length: Value, handler: &str) {
+        let handler = self.unit.function(self.unit.runtime[handler]);
+        let operands = [index, length, self.func.global(handler), self.position()];
+        self.at().emit(Op::BoundsCheck, Scalar::Void, &operands);
+    }
+
+    pub fn check_pointer(&mut self, pointer: Value) {
+        if !matches!(self.func.op(pointer), Op::Slot(_) | Op::Global(_)) {
+            let is_nil = self.is_zero(pointer);
+            self.panic_if(is_nil, "panicNil", &[]);
+        }
+    }
+
+    /// The current place in the source, as a C string for a panic to print.
+    pub fn position(&mut self) -> Value {
+        let position = self.unit.sources.position(self.span);
+        let text = position.map(|it| format!("{}:{}\0", it.file, it.line)).unwrap_or("\0".into());
+        let symbol = self.unit.text(text.as_bytes());
+        self.func.global(symbol)
+    }
+
+    pub fn string(&mut self, bytes: &[u8]) -> Parts {
+        let symbol = self.unit.text(bytes);
+        vec![self.func.global(symbol), self.int(bytes.len() as u64)]
+    }
+
+    pub fn int(&mut self, number: u64) -> Value {
+        self.func.int(Scalar::I64, number)
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        self.at().binary(op, left, right)
+    }
+
+    pub fn compare_to(&mut self, op: Comparison, left: Value, right: i128) -> Value {
+        let right = self.func.int(self.func.ty(left), right);
+        self.at().compare(op, left, right)
+    }
+
+    pub fn is_zero(&mut self, value: Value) -> Value {
+        self.compare_to(Comparison::Eq, value, 0)
+    }
+
+    pub fn is_set(&mut self, value: Value) -> Value {
+        self.compare_to(Comparison::Ne, value, 0)
+    }
+
+    /// The address of element `index`, in an array of `element`s.
+    pub fn element(&mut self, base: Value, index: Value, element: Type) -> Value {
+        let bytes = self.at().binary_const(BinaryOp::Mul, index, element.size());
+        self.at().ptr_add(base, bytes)
+    }
+
+    /// Room in the frame. Even an empty variable has an address of its own.
+    pub fn slot(&mut self, ty: Type) -> Value {
+        self.at().slot(Layout::new(ty.size().max(1), ty.align()))
+    }
+
+    pub fn load_scalar(&mut self, scalar: Scalar, base: Value, offset: u64) -> Value {
+        let address = self.at().offset(base, offset);
+        self.at().load(scalar, address, Access::of(scalar))
+    }
+
+    pub fn store_scalar(&mut self, base: Value, offset: u64, value: Value) {
+        let (address, access) = (self.at().offset(base, offset), Access::of(self.func.ty(value)));
+        self.at().store(address, value, access);
+    }
+
+    pub fn load(&mut self, ty: Type, address: Value) -> Parts {
+        match scalars(ty) {
+            Some(all) => all.into_iter().map(|(offset, scalar)| self.load_scalar(scalar, address, offset)).collect(),
+            None => {
+                let copy = self.slot(ty);
+                self.store(ty, copy, &[address]);
+                vec![copy]
+            }
+        }
+    }
+
+    pub fn store(&mut self, ty: Type, address: Value, value: &[Value]) {
+        match scalars(ty) {
+            Some(all) => all.into_iter().zip(value).for_each(|((offset, _), &part)| self.store_scalar(address, offset, part)),
+            None => _ = self.at().mem_copy(address, value[0], ty.size(), Access::aligned(Align::new(ty.align()))),
+        }
+    }
+
+    /// The address of a copy of the value.
+    pub fn spill(&mut self, ty: Type, value: &[Value]) -> Value {
+        if scalars(ty).is_none() {
+            return value[0];
+        }
+        let slot = self.slot(ty);
+        self.store(ty, slot, value);
+        slot
+    }
+
+    pub fn zero(&mut self, ty: Type) -> Parts {
+        match scalars(ty) {
+            Some(all) => all.into_iter().map(|(_, scalar)| self.func.constant(scalar, 0)).collect(),
+            None => vec![self.allocate(ty, false)],
+        }
+    }
+
+    /// A new variable, which is zero.
+    pub fn allocate(&mut self, ty: Type, escapes: bool) -> Value {
+        if escapes {
+            let args = [self.int(ty.size()), self.int(ty.has_pointers().into())];
+            return self.runtime("go_allocate", &args)[0];
+        }
+        let slot = self.slot(ty);
+        if scalars(ty).is_some() {
+            let zero = self.zero(ty);
+            self.store(ty, slot, &zero);
+        } else {
+            let operands = [slot, self.func.int(Scalar::I8, 0), self.int(ty.size())];
+            self.at().emit(Op::MemSet(Access::aligned(Align::new(ty.align()))), Scalar::Void, &operands);
+        }
+        slot
+    }
+}

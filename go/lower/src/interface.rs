@@ -1,0 +1,187 @@
+//! Interfaces: a descriptor, and one word for the value.
+//!
+//! ```text
+//! var s Shape = c       s = (@type.Circle, address of a copy of c)
+//! s.area()              code = load s.type + the column of area;  call code(s.word)
+//! ```
+//!
+//! Descriptors are constant data. So when the optimizer can see which one an interface holds,
+//! `devirtualize` reads the table, and the call becomes direct.
+
+use glass_go_types::hir::{Expr, Site};
+use glass_go_types::{Basic, Member, Selection, Signature, Type};
+use glass_source::Symbol;
+use glass_ssa::{Comparison, Conversion, Func, Function, Global, GlobalKind, Inlining, Likelihood, Linkage, Type as Scalar, Value};
+
+use crate::data::METHODS_OFFSET;
+use crate::emit::Body;
+use crate::representation::{Parts, signature};
+use crate::{Job, Unit};
+
+impl Body<'_, '_> {
+    pub fn descriptor(&mut self, ty: Type) -> Value {
+        let symbol = self.unit.descriptor(ty);
+        self.func.global(symbol)
+    }
+
+    pub fn make_interface(&mut self, value: &Expr, site: Site) -> Parts {
+        let mut word = self.expr(value);
+        if !value.ty.is_one_pointer() {
+            let copy = self.allocate(value.ty, self.unit.analysis.escapes.escapes(site));
+            self.store(value.ty, copy, &word);
+            word = vec![copy];
+        }
+        vec![self.descriptor(value.ty), word[0]]
+    }
+
+    pub fn call_method(&mut self, selector: usize, args: &[Expr]) -> Parts {
+        let args = self.arguments(args);
+        self.check_pointer(args[0]);
+        let code = self.method_in(args[0], selector);
+        self.call(code, &with_word_first(self.unit.program.selectors[selector].1), &args[1..], None)
+    }
+
+    fn method_in(&mut self, descriptor: Value, selector: usize) -> Value {
+        self.load_scalar(Scalar::Ptr, descriptor, METHODS_OFFSET + 8 * selector as u64)
+    }
+
+    fn column(&self, method: &(Symbol, Type)) -> usize {
+        self.unit.program.selectors.get_index_of(method).expect("every interface's methods are numbered")
+    }
+
+    /// Whether an interface with this descriptor holds a `target`.
+    pub fn holds(&mut self, descriptor: Value, target: Type) -> Value {
+        if !target.is_interface() {
+            let wanted = self.descriptor(target);
+            return self.at().compare(Comparison::Eq, descriptor, wanted);
+        }
+        let (answer, end) = (self.allocate(Basic::Bool.into(), false), self.new_block("holds.end"));
+        let is_there = self.is_set(descriptor);
+        self.continue_if(is_there, "holds", end);
+        for method in target.required_methods() {
+            let code = self.method_in(descriptor, self.column(method));
+            let is_there = self.is_set(code);
+            self.continue_if(is_there, "holds", end);
+        }
+        let yes = self.func.int(Scalar::I8, 1);
+        self.store_scalar(answer, 0, yes);
+        self.jump(end, end);
+        let answer = self.load_scalar(Scalar::I8, answer, 0);
+        self.is_set(answer)
+    }
+
+    /// `value.(target)`. If `ty` is a tuple, failure is reported and is no panic.
+    pub fn assert(&mut self, value: &Expr, target: Type, ty: Type) -> Parts {
+        let interface = self.expr(value);
+        let holds = self.holds(interface[0], target);
+        if ty == target {
+            let fails = self.is_zero(holds);
+            self.when(fails, Likelihood::Unlikely, "panic", |this| this.fail_assertion(value.ty, interface[0], target));
+            return self.contents(interface, target);
+        }
+        let pair = self.allocate(ty, false);
+        self.when(holds, Likelihood::Unknown, "assert", |this| {
+            let contents = this.contents(interface, target);
+            this.store(target, pair, &contents);
+        });
+        let succeeded = self.at().convert(Conversion::ZeroExtend, Scalar::I8, holds);
+        self.store_scalar(pair, ty.fields()[1].0, succeeded);
+        self.load(ty, pair)
+    }
+
+    fn contents(&mut self, interface: Parts, ty: Type) -> Parts {
+        match ty.is_one_pointer() {
+            true => vec![interface[1]],
+            false if ty.is_interface() => interface,
+            false => self.load(ty, interface[1]),
+        }
+    }
+
+    fn fail_assertion(&mut self, from: Type, held: Value, target: Type) {
+        let types = [self.descriptor(from), held, self.descriptor(target)];
+        for method in target.required_methods() {
+            let args = [&types[..], &[self.int(self.column(method) as u64)], &self.string(method.0.as_bytes())].concat();
+            self.runtime_here("requireMethod", &args);
+        }
+        self.runtime_here("panicAssertion", &types);
+    }
+}
+
+/// A method as its table has it: with the interface's word in the place of the receiver.
+fn with_word_first(method: Type) -> Signature {
+    let mut signature = method.signature().expect("a method is a function").clone();
+    signature.params.insert(0, Basic::Pointer.into());
+    signature
+}
+
+/// A function that gets from an interface's word to the receiver of a method, and calls it.
+#[derive(Clone)]
+pub struct Adapter {
+    symbol: Symbol,
+    held: Type,
+    method: (Symbol, Type),
+    selection: Selection,
+}
+
+impl Unit<'_> {
+    /// What goes in a column of the table of `held`, if the type has that method.
+    pub fn table_entry(&mut self, held: Type, table: &str, name: Symbol, ty: Type) -> Option<Symbol> {
+        let selection = held.method(name, ty).filter(|_| !held.is_interface())?;
+        if let (Member::Method(method), []) = (selection.member, &selection.path[..])
+            && method.takes_pointer
+        {
+            return Some(self.function(method.func));
+        }
+        let symbol = Symbol::intern(&format!("{table}.{name}"));
+        let function = Function { defined: true, inlining: Inlining::Approved, ..Function::default() };
+        self.module.globals.insert(symbol, Global::new(GlobalKind::Function(function), Linkage::Internal, self.hidden()));
+        self.queue.push(Job::Adapter(Adapter { symbol, held, method: (name, ty), selection }));
+        Some(symbol)
+    }
+}
+
+impl Adapter {
+    pub fn lower(self, unit: &mut Unit) -> Func {
+        let own = signature(&with_word_first(self.method.1), false);
+        let span = match self.selection.member {
+            Member::Method(method) => unit.program.funcs[method.func].name_span.with_system_header(true),
+            _ => unit.hidden(),
+        };
+        let (mut body, params) = Body::new(unit, self.symbol, own, span);
+        let (mut ty, mut address) = (self.held, params[0]);
+        if ty.is_one_pointer() {
+            address = body.spill(ty, &[address]);
+        }
+        for &index in &self.selection.path {
+            (ty, address) = through_pointer(&mut body, ty, address);
+            let (offset, field) = ty.fields()[index];
+            (ty, address) = (field, body.at().offset(address, offset));
+        }
+        let (callee, signature, receiver) = if let Member::Method(method) = self.selection.member {
+            let receiver = match (method.takes_pointer, ty.pointee()) {
+                (true, None) => vec![address],
+                (true, Some(_)) => body.load(ty, address),
+                (false, _) => {
+                    let (ty, address) = through_pointer(&mut body, ty, address);
+                    body.load(ty, address)
+                }
+            };
+            let symbol = body.unit.function(method.func);
+            (body.func.global(symbol), signature(&body.unit.program.funcs[method.func].signature, false), receiver)
+        } else {
+            let inner = body.load(ty, address);
+            body.check_pointer(inner[0]);
+            (body.method_in(inner[0], body.column(&self.method)), own, vec![inner[1]])
+        };
+        let results = body.raw_call(callee, signature, &[&receiver, &params[1..]].concat());
+        body.finish(&results)
+    }
+}
+
+/// The variable at `address`, or the one that it points to if it is a pointer.
+fn through_pointer(body: &mut Body, ty: Type, address: Value) -> (Type, Value) {
+    let Some(target) = ty.pointee() else { return (ty, address) };
+    let pointer = body.load_scalar(Scalar::Ptr, address, 0);
+    body.check_pointer(pointer);
+    (target, pointer)
+}
