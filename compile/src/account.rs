@@ -15,6 +15,8 @@ pub struct Account {
     pub times: IndexMap<&'static str, Duration, FxBuildHasher>,
     /// What was recorded of each rewrite, and of each refusal to make one.
     pub decisions: Vec<Decision>,
+    /// What Go's front end decided, if remarks are wanted.
+    pub verdicts: Option<crate::Verdicts>,
 }
 
 /// One decision of one pass.

@@ -11,7 +11,7 @@ use glass_ssa::{Annotations, Func, Globals, Module, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::{Event, Moment, Observer, State};
+use crate::{Event, Moment, Observer, Part, State};
 
 /// A form that can be printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +61,9 @@ struct Seen {
     /// Each function in the order of the source, with its text once it has any.
     functions: IndexMap<Symbol, Option<String>>,
     allocated: FxHashSet<Symbol>,
+    /// Go's library is in the module too, and is shown only to someone who names a function of it.
+    hides_library: bool,
+    hidden: FxHashSet<Symbol>,
 }
 
 impl Dump {
@@ -79,7 +82,8 @@ impl Dump {
             self.keep_preamble(&mut seen, &module.globals);
             module.funcs.iter().for_each(|func| self.keep_ssa(&mut seen, func, &module.globals));
         }
-        let texts = seen.preamble.iter().chain(seen.functions.values().flatten());
+        let shown = seen.functions.iter().filter(|(name, _)| !seen.hidden.contains(*name));
+        let texts = seen.preamble.iter().chain(shown.filter_map(|(_, text)| text.as_ref()));
         let texts: Vec<&str> = texts.map(String::as_str).filter(|it| !it.is_empty()).collect();
         let is_missing = texts.is_empty() && (self.function.is_some() || self.after.is_some());
         (!is_missing).then(|| texts.join("\n"))
@@ -91,8 +95,9 @@ impl Dump {
 
     fn keep_preamble(&self, seen: &mut Seen, globals: &Globals) {
         if seen.preamble.is_none() && self.function.is_none() && self.form == Form::Ssa {
-            seen.preamble =
-                Some(Module { globals: globals.clone(), ..Module::default() }.to_string());
+            let mut globals = globals.clone();
+            globals.retain(|_, global| !(seen.hides_library && global.span.is_in_system_header()));
+            seen.preamble = Some(Module { globals, ..Module::default() }.to_string());
         }
     }
 
@@ -118,6 +123,15 @@ impl Dump {
         outline.children.retain(|item| !sources.is_in_system_header(item.span));
         outline.to_string()
     }
+
+    fn parts_text(&self, parts: Vec<Part>, tokens: &[Token], sources: &SourceMap) -> String {
+        let wanted = parts.iter().filter(|part| self.function.is_none_or(|it| part.function == Some(it)));
+        let text = |part: &Part| match self.form {
+            Form::Tokens => token_text(tokens, sources.locate(part.outline.span), sources),
+            _ => part.outline.to_string(),
+        };
+        wanted.map(text).collect()
+    }
 }
 
 impl Observer for Dump {
@@ -127,7 +141,17 @@ impl Observer for Dump {
         if let Some(function) = event.state.function() {
             seen.functions.entry(function).or_default();
         }
+        match event.state {
+            State::Parts { .. } => seen.hides_library = self.function.is_none(),
+            State::Ssa { func, .. } if seen.hides_library && func.span.is_in_system_header() => {
+                seen.hidden.insert(func.name);
+            }
+            _ => {}
+        }
         match (event.state, self.form) {
+            (State::Parts { form, parts }, _) if form == self.form.max(Form::Ast) => {
+                seen.preamble = Some(self.parts_text(parts(), &seen.tokens, event.sources));
+            }
             (State::Tokens(tokens), Form::Tokens) if self.function.is_none() => {
                 seen.preamble = Some(token_text(tokens, None, event.sources));
             }
@@ -194,7 +218,8 @@ fn token_text(
             TokenKind::String => "string",
             TokenKind::Punct(_) => "punctuator",
             TokenKind::Pragma(_) => "pragma",
-            TokenKind::Other | TokenKind::End => continue,
+            TokenKind::Other => "symbol",
+            TokenKind::End => continue,
         };
         _ = writeln!(text, "{:<20} {kind:<11} {}", position.to_string(), token.text);
     }

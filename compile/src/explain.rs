@@ -56,6 +56,9 @@ impl Account {
         with_reasons: bool,
         sources: &SourceMap,
     ) -> String {
+        if let Some(verdicts) = &self.verdicts {
+            return verdicts.lines(&self.decisions, function, with_reasons, sources);
+        }
         let passes = Pass::all().filter(|pass| matches!(pass.name(), "inline" | "always-inline"));
         let mut lines = String::new();
         for remark in self.remarks(&Audience { passes: passes.collect(), function }, sources) {

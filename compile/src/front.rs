@@ -16,6 +16,8 @@ pub enum Language {
     C,
     /// C that has been through the preprocessor.
     Preprocessed,
+    /// Go. All the files of a compilation are one package, and are translated together.
+    Go,
     /// The IR's own text.
     Ssa,
 }
@@ -25,6 +27,10 @@ impl Compilation<'_> {
     pub fn translate(&mut self, file: FileId, language: Language) -> Result<Module, Stopped> {
         let (module, time) = match language {
             Language::Ssa => self.stage("lower", |this| this.read_ssa(file))?,
+            Language::Go => {
+                let module = self.go_as_far_as(Form::Ssa)?.expect("SSA was asked for");
+                (module, self.account.times["lower"])
+            }
             Language::C | Language::Preprocessed => {
                 let tokens = self.tokens(file, language)?;
                 let tree = self.parse(tokens)?;
@@ -52,6 +58,9 @@ impl Compilation<'_> {
         if language == Language::Ssa {
             let error = "a `.ssa` file is IR already, so it has no tokens and no tree";
             return Err(self.refuse(Diagnostic::error(Span::NONE, error)));
+        }
+        if language == Language::Go {
+            return self.go_as_far_as(form).map(drop);
         }
         let tokens = self.tokens(file, language)?;
         if form > Form::Tokens {

@@ -117,6 +117,16 @@ impl Compilation<'_> {
     }
 }
 
+/// The symbol of a Go function. One that names no package is in `main`.
+pub fn go_symbol(function: Symbol) -> Symbol {
+    let library = PACKAGES.iter().filter_map(|(path, _)| path.rsplit('/').next());
+    let mut packages = library.chain(["main", "runtime"]);
+    match function.as_str().split_once('.') {
+        Some((first, _)) if packages.any(|package| package == first) => function,
+        _ => Symbol::intern(&format!("main.{function}")),
+    }
+}
+
 /// Observers know one kind of token, and one kind of tree.
 fn plain_token(token: &Token) -> glass_lexer::Token {
     use glass_lexer::TokenKind as Plain;

@@ -19,11 +19,13 @@ mod back;
 mod dump;
 mod explain;
 mod front;
+mod go;
 mod middle;
 mod observer;
 mod options;
 mod passes;
 mod stored;
+mod verdicts;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -37,10 +39,12 @@ pub use explain::Audience;
 pub use front::Language;
 pub use glass_codegen_x86::{Allocator, Relocation};
 pub use glass_opt::Level;
-pub use observer::{Event, Moment, Observer, State};
+pub use go::go_symbol;
+pub use observer::{Event, Moment, Observer, Part, State};
 pub use options::Options;
 pub use passes::{Pass, Passes};
 pub use stored::store_ir;
+pub use verdicts::Verdicts;
 
 /// One translation unit on its way through the compiler, or with `-flto` one whole program.
 ///
@@ -53,6 +57,8 @@ pub struct Compilation<'a> {
     sources: Arc<SourceMap>,
     /// The name of the first source.
     name: Option<Symbol>,
+    /// The files that have been added.
+    inputs: Vec<FileId>,
     /// The errors and warnings so far.
     pub diagnostics: Diagnostics,
     /// The time spent and the decisions made so far.
@@ -77,14 +83,16 @@ impl<'a> Compilation<'a> {
     /// A compilation with no sources yet. `&()` is the observer for someone who is not watching.
     pub fn new(options: &'a Options, observer: &'a dyn Observer) -> Compilation<'a> {
         let diagnostics = Diagnostics::new(options.warnings.clone());
-        let (sources, name, account, dependencies) = Default::default();
-        Compilation { options, observer, sources, name, diagnostics, account, dependencies }
+        let (sources, name, inputs, account, dependencies) = Default::default();
+        Compilation { options, observer, sources, name, inputs, diagnostics, account, dependencies }
     }
 
     /// Adds a file. All files are added and translated before anything is optimized.
     pub fn add_source(&mut self, name: &str, bytes: impl AsRef<[u8]>) -> FileId {
         self.name.get_or_insert(Symbol::intern(name));
-        unshared(&mut self.sources).add_file(name, bytes)
+        let file = unshared(&mut self.sources).add_file(name, bytes);
+        self.inputs.push(file);
+        file
     }
 
     /// Every file that has been read.

@@ -10,12 +10,13 @@ use std::time::Duration;
 
 use glass_codegen_x86::{Assignment, lir};
 use glass_lexer::Token;
+use glass_parser::Outline;
 use glass_parser::ast::TranslationUnit;
 use glass_source::{SourceMap, Symbol};
 use glass_ssa::{Entry, Func, Globals};
 use glass_typeck::hir::Unit;
 
-use crate::Pass;
+use crate::{Form, Pass};
 
 /// Sees each step. One function's events come in order, but different functions' events come from
 /// different threads.
@@ -49,12 +50,19 @@ pub struct Event<'a> {
 /// The forms that a program passes through.
 #[derive(Clone, Copy)]
 pub enum State<'a> {
-    /// The preprocessor's output.
+    /// The preprocessor's output, or Go's scanner's.
     Tokens(&'a [Token]),
     /// The parser's.
     Tree(&'a TranslationUnit),
     /// The type checker's.
     Hir(&'a Unit),
+    /// Go's syntax tree or typed tree.
+    Parts {
+        /// Which of the two.
+        form: Form,
+        /// Makes the outline of each declaration, for an observer that wants them.
+        parts: &'a dyn Fn() -> Vec<Part>,
+    },
     /// One function, after lowering or after a pass.
     Ssa {
         /// Its body.
@@ -82,11 +90,19 @@ pub enum State<'a> {
     },
 }
 
+/// The tree of one declaration.
+pub struct Part {
+    /// The symbol of the function, if it is one.
+    pub function: Option<Symbol>,
+    /// The tree.
+    pub outline: Outline,
+}
+
 impl State<'_> {
     /// The function that this is a form of, unless it is a form of the whole file.
     pub fn function(&self) -> Option<Symbol> {
         match *self {
-            State::Tokens(_) | State::Tree(_) | State::Hir(_) => None,
+            State::Tokens(_) | State::Tree(_) | State::Hir(_) | State::Parts { .. } => None,
             State::Ssa { func, .. } => Some(func.name),
             State::Lir { code, .. } => Some(code.name),
             State::Assembly { function, .. } => Some(function),

@@ -77,7 +77,23 @@ pub struct Passes {
     pub switches: Vec<(Pass, bool)>,
 }
 
+/// The pipeline's table is written for C. This is how Go's row differs from it.
+const GO_ROW: [(&str, bool); 3] = [
+    // Go's compiler leaves loads and stores in their loops.
+    ("licm", false),
+    // It drops a store that no live value depends on, even when it is not optimizing.
+    ("unseen-stores", true),
+    // Each call keeps its frame, so endless recursion overflows the stack.
+    ("tail-call", false),
+];
+
 impl Passes {
+    /// Starts from Go's choice of passes. A switch of the user's still has the last word.
+    pub fn start_from_go(&mut self) {
+        let row = GO_ROW.map(|(name, on)| (name.parse().expect("the row names only passes that exist"), on));
+        self.switches.splice(0..0, row);
+    }
+
     /// Whether `pass` runs at all. The last word on a pass counts.
     pub fn includes(&self, pass: Pass, level: Level) -> bool {
         let switched = self.switches.iter().rfind(|(switched, _)| *switched == pass);

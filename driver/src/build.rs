@@ -60,7 +60,7 @@ pub fn for_linker(
 ) -> Result<glass_link::Input, Failure> {
     match item {
         Item::ForLinker(input) => Ok(input.clone()),
-        Item::File(Input { path, kind: Kind::ForLinker }) => {
+        Item::File(Input { path, kind: Kind::ForLinker, .. }) => {
             Ok(glass_link::Input::File(path.clone()))
         }
         Item::File(input) => {

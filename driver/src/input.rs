@@ -16,6 +16,8 @@ use crate::output::STANDARD;
 pub struct Input {
     pub path: PathBuf,
     pub kind: Kind,
+    /// The other files of a Go package, which are compiled with its first.
+    pub companions: Vec<Input>,
 }
 
 /// Which phases a file still has to go through.
@@ -36,6 +38,7 @@ const KINDS: &[(&str, &str, Kind)] = &[
     ("c", "c", Kind::Source(Language::C)),
     ("h", "c-header", Kind::Source(Language::C)),
     ("i", "cpp-output", Kind::Source(Language::Preprocessed)),
+    ("go", "go", Kind::Source(Language::Go)),
     ("ssa", "ssa", Kind::Source(Language::Ssa)),
     ("S", "assembler-with-cpp", Kind::AssemblyWithMacros),
     ("s", "assembler", Kind::Assembly),

@@ -94,6 +94,21 @@ impl Invocation {
         self.inputs().filter(|input| input.kind != Kind::ForLinker)
     }
 
+    /// Whether the program is in Go.
+    pub fn is_go(&self) -> bool {
+        self.inputs().any(|input| input.kind == GO)
+    }
+
+    /// Makes the Go files one input, picks Go's passes, and lets `--func` leave out `main.`.
+    pub fn adapt_to_go(&mut self) {
+        let mut files: Vec<Input> = self.inputs().filter(|input| input.kind == GO).cloned().collect();
+        let package = Input { companions: files.split_off(1), ..files.remove(0) };
+        self.items.retain(|item| !matches!(item, Item::File(input) if input.kind == GO));
+        self.items.insert(0, Item::File(package));
+        self.compile.passes.start_from_go();
+        self.function = self.function.map(glass_compile::go_symbol);
+    }
+
     /// Where the result goes.
     pub fn output_or(&self, default: PathBuf) -> PathBuf {
         self.output.clone().unwrap_or(default)
@@ -105,6 +120,12 @@ impl Invocation {
         let writes_each = matches!(self.goal, Goal::Preprocess | Goal::Assembly | Goal::Object);
         let fault = if self.items.is_empty() || (!links && self.inputs().next().is_none()) {
             "no input files; `--help` shows how to use glasscc"
+        } else if self.is_go() && self.sources().count() > 1 {
+            "a Go program cannot be compiled together with files in another language"
+        } else if self.is_go() && self.goal == Goal::Preprocess {
+            "Go has no preprocessor"
+        } else if self.is_go() && self.goal == Goal::Interpret {
+            "Go's runtime needs threads, which the interpreter lacks; try `--run`"
         } else if writes_each && self.output.is_some() && self.sources().count() > 1 {
             "`-o` names one output, but with `-c`, `-S` or `-E` each input has its own"
         } else if self.after.is_some() && !matches!(self.goal, Goal::Emit(_) | Goal::Graph(_)) {
@@ -125,9 +146,12 @@ impl Invocation {
 
     /// Refuses to write over one of the inputs.
     pub fn protect(&self, output: &Path) -> Result<(), Failure> {
-        output::protect(output, self.inputs().map(|input| input.path.as_path()))
+        let files = self.inputs().flat_map(|input| input.companions.iter().chain([input]));
+        output::protect(output, files.map(|input| input.path.as_path()))
     }
 }
+
+const GO: Kind = Kind::Source(glass_compile::Language::Go);
 
 fn check_exists(input: &Input) -> Result<(), Failure> {
     match input.path.metadata() {

@@ -117,7 +117,11 @@ impl Invocation {
         if matches!(input.kind, Kind::Source(Language::C) | Kind::AssemblyWithMacros) {
             self.announce("preprocess", || input.name() + &self.search_list());
         }
-        Ok(compilation.add_source(&input.name(), input.read()?))
+        let file = compilation.add_source(&input.name(), input.read()?);
+        for companion in &input.companions {
+            compilation.add_source(&companion.name(), companion.read()?);
+        }
+        Ok(file)
     }
 
     /// Takes an input as far as SSA.

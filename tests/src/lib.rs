@@ -1,6 +1,7 @@
 //! End-to-end tests: whole programs, given to the real `glasscc` binary. One file is one test.
 //!
 //! - `programs/TOPIC/X.c` must print `X.out` at every level, compiled with `--verify`.
+//! - `programs/TOPIC/X.go` must do so at `-O0` and `-O2`. Its `X.out` is what Go 1.19 prints.
 //! - `refused/TOPIC/X.c` must be refused with exactly the diagnostics in `X.err`. With
 //!   `UPDATE_EXPECT=1` in the environment, `X.err` is rewritten instead.
 //! - A folder named `support` holds further sources and headers, and no tests.
@@ -27,7 +28,7 @@ use case::Case;
 pub fn main(glasscc: &Path) -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let cases_in = |folder: &str| {
-        let sources = c_files_under(&root.join(folder)).expect("the tests can be listed");
+        let sources = files_under(&root.join(folder), &["c", "go"]).expect("the tests can be listed");
         let is_test = |source: &PathBuf| !source.parent().is_some_and(|up| up.ends_with("support"));
         sources.into_iter().filter(is_test).map(|source| Case::read(glasscc, root, source))
     };
@@ -50,6 +51,10 @@ fn trial(case: &Case, suffix: &str, check: fn(&Case) -> Result<(), Failed>) -> T
 
 /// Every `.c` file in `folder` or below it, sorted.
 pub fn c_files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    files_under(folder, &["c"])
+}
+
+fn files_under(folder: &Path, extensions: &[&str]) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
@@ -57,7 +62,7 @@ pub fn c_files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
             let path = entry?.path();
             if path.is_dir() {
                 folders.push(path);
-            } else if path.extension().is_some_and(|extension| extension == "c") {
+            } else if path.extension().is_some_and(|its| extensions.iter().any(|it| its == *it)) {
                 files.push(path);
             }
         }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use glass_codegen_x86::{Assignment, lir};
-use glass_compile::{Event, Moment, Observer, State};
+use glass_compile::{Event, Form, Part, Moment, Observer, State};
 use glass_lexer::Token;
 use glass_parser::{Outline, ast};
 use glass_source::{SourceMap, Span, Symbol};
@@ -92,6 +92,7 @@ impl Observer for Recorder {
         let film = &mut *self.film();
         match event.state {
             State::Tokens(tokens) => film.tokens = Some((tokens.to_vec(), event.time)),
+            State::Parts { form, parts } => film.add_parts(form, parts(), event),
             State::Tree(tree) => film.add_tree(tree, event),
             State::Hir(unit) => {
                 for history in film.histories.values_mut().filter(|it| it.frames.len() == 2) {
@@ -137,6 +138,23 @@ impl Film {
             history.span = outline.span;
             history.add(&preprocessing, &[], Code::Tokens(tokens_of(outline.span, &tokens)));
             history.add(event, &[], Code::Tree(outline));
+        }
+    }
+
+    fn add_parts(&mut self, form: Form, parts: Vec<Part>, event: &Event) {
+        let (tokens, time) = self.tokens.take().unwrap_or_default();
+        let scanning = Event { moment: Moment::first("scan"), time, ..*event };
+        // The type checker names the functions `init` and `_`, of which there may be several.
+        let is_named = |name: &Symbol| form == Form::Hir || !matches!(name.as_str(), "main.init" | "main._");
+        for Part { function, outline } in parts {
+            let history = function.filter(is_named).and_then(|it| self.admit(it, outline.span, event.sources));
+            let Some(history) = history else { continue };
+            if form == Form::Hir {
+                history.add(event, &[], Code::Hir(outline.to_string()));
+            } else {
+                history.add(&scanning, &[], Code::Tokens(tokens_of(outline.span, &tokens)));
+                history.add(event, &[], Code::Tree(outline));
+            }
         }
     }
 

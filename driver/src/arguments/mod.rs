@@ -81,7 +81,7 @@ impl Reader {
 
     fn file(&mut self, path: PathBuf) -> Result<(), String> {
         let kind = self.forced_kind.map_or_else(|| Kind::of(&path), Ok)?;
-        self.it.items.push(Item::File(Input { path, kind }));
+        self.it.items.push(Item::File(Input { path, kind, companions: Vec::new() }));
         Ok(())
     }
 
@@ -104,7 +104,11 @@ impl Reader {
         let mut it = self.it;
         let wants_remarks = it.explain.is_some() || it.inlining_detail > 0;
         let shows_passes = matches!(it.goal, Goal::View | Goal::Graph(glass_viz::Kind::Pipeline));
-        if !it.has_level && (wants_remarks || it.after.is_some() || shows_passes) {
+        let is_go = it.is_go();
+        if is_go {
+            it.adapt_to_go();
+        }
+        if !it.has_level && (is_go || wants_remarks || it.after.is_some() || shows_passes) {
             it.compile.level = Level::O2;
         }
         it.compile.detail = match (wants_remarks, it.statistics) {

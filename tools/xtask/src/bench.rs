@@ -28,7 +28,7 @@ const SCALING: &str = "scaling";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Names of programs and kernels, or `real`, `kernels` or `scaling` [default: all]
+    /// Names of programs and kernels, or `real`, `kernels`, `scaling` or `go` [default: all]
     programs: Vec<String>,
     /// glasscc's optimization levels
     #[arg(long, value_delimiter = ',', default_value = "2")]
@@ -62,7 +62,18 @@ struct Bench {
 }
 
 pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
-    let [real, kernels] = select(&options.programs)?;
+    let (go, names): (Vec<String>, Vec<String>) = options.programs.iter().cloned().partition(|name| name == "go");
+    if go.is_empty() || !names.is_empty() {
+        run_c(&names, options, setup)?;
+    }
+    if !go.is_empty() || (names.is_empty() && options.worth.is_none()) {
+        crate::go::bench(&setup.glasscc()?.path, options.rounds)?;
+    }
+    Ok(())
+}
+
+fn run_c(names: &[String], options: &Options, setup: &Setup) -> io::Result<()> {
+    let [real, kernels] = select(names)?;
     let glasscc = setup.glasscc()?;
     let at_level = |level: &String| glasscc.with([format!("-O{level}")]);
     let ours: Vec<Compiler> = options.levels.iter().map(at_level).collect();

@@ -13,6 +13,7 @@ mod corpus;
 mod csmith;
 mod debian;
 mod difftest;
+mod go;
 mod programs;
 mod projects;
 mod scaling;

@@ -180,8 +180,10 @@ impl<'a> Policy<'a> {
 
 /// The callee's body, if the program lets it stand in for this call.
 fn permitted_body<'a>(func: &Func, site: &Site<'a>) -> Result<&'a Func, Verdict> {
-    if site.request == Inlining::Never {
-        return Err(Verdict::Forbidden);
+    match site.request {
+        Inlining::Never => return Err(Verdict::Forbidden),
+        Inlining::Refused => return Err(Verdict::Refused),
+        _ => {}
     }
     if !site.global.is_definitive() {
         return Err(Verdict::Replaceable);

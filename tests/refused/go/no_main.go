@@ -1,0 +1,5 @@
+// A program starts somewhere.
+
+package main
+
+func start() {}

@@ -1,0 +1,7 @@
+// So is a function that it lacks.
+
+package main
+
+import "fmt"
+
+func main() { fmt.Scanln() }
