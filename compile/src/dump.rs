@@ -125,7 +125,8 @@ impl Dump {
     }
 
     fn parts_text(&self, parts: Vec<Part>, tokens: &[Token], sources: &SourceMap) -> String {
-        let wanted = parts.iter().filter(|part| self.function.is_none_or(|it| part.function == Some(it)));
+        let wanted =
+            parts.iter().filter(|part| self.function.is_none_or(|it| part.function == Some(it)));
         let text = |part: &Part| match self.form {
             Form::Tokens => token_text(tokens, sources.locate(part.outline.span), sources),
             _ => part.outline.to_string(),

@@ -33,7 +33,8 @@ impl Compilation<'_> {
         if self.options.detail >= Some(Detail::Remarks) {
             self.account.verdicts = Some(Verdicts::of(&program, &analysis, &self.sources));
         }
-        let (module, _) = self.stage("lower", |this| glass_go_lower::lower(&program, &analysis, &this.sources))?;
+        let (module, _) =
+            self.stage("lower", |this| glass_go_lower::lower(&program, &analysis, &this.sources))?;
         let (runtime, _) = self.stage("runtime", Self::go_runtime)?;
         let mut module = self.join(vec![module, runtime])?;
         glass_opt::internalize(&mut module, |name| name.as_str() == "main");
@@ -42,20 +43,33 @@ impl Compilation<'_> {
 
     fn scan_go(&mut self) -> Result<Vec<Vec<Token>>, Stopped> {
         let (tokens, time) = self.stage("scan", |this| {
-            let scan = |&file: &FileId| glass_go_syntax::scan(file, false, &this.sources, &mut this.diagnostics);
+            let scan = |&file: &FileId| {
+                glass_go_syntax::scan(file, false, &this.sources, &mut this.diagnostics)
+            };
             this.inputs.iter().map(scan).collect::<Vec<_>>()
         })?;
-        self.show("scan", time, State::Tokens(&tokens.iter().flatten().map(plain_token).collect::<Vec<_>>()));
+        self.show(
+            "scan",
+            time,
+            State::Tokens(&tokens.iter().flatten().map(plain_token).collect::<Vec<_>>()),
+        );
         Ok(tokens)
     }
 
     fn parse_go(&mut self, tokens: &[Vec<Token>]) -> Result<Vec<ast::File>, Stopped> {
         let (files, time) = self.stage("parse", |this| {
-            tokens.iter().filter_map(|it| glass_go_syntax::parse(it, &mut this.diagnostics)).collect::<Vec<_>>()
+            tokens
+                .iter()
+                .filter_map(|it| glass_go_syntax::parse(it, &mut this.diagnostics))
+                .collect::<Vec<_>>()
         })?;
         let parts = || {
-            let declarations = files.iter().flat_map(|file| &file.declarations).map(|it| part(None, it.outline()));
-            let functions = files.iter().flat_map(|file| &file.functions).map(|it| part(Some(symbol_of(it)), it.outline()));
+            let declarations =
+                files.iter().flat_map(|file| &file.declarations).map(|it| part(None, it.outline()));
+            let functions = files
+                .iter()
+                .flat_map(|file| &file.functions)
+                .map(|it| part(Some(symbol_of(it)), it.outline()));
             declarations.chain(functions).collect()
         };
         self.show("parse", time, State::Parts { form: Form::Ast, parts: &parts });
@@ -64,10 +78,17 @@ impl Compilation<'_> {
 
     fn check_go(&mut self, files: Vec<ast::File>) -> Result<Program, Stopped> {
         let (packages, _) = self.stage("parse", |this| this.with_library(files))?;
-        let (program, time) = self.stage("typeck", |this| glass_go_types::check(&packages, &mut this.diagnostics))?;
+        let (program, time) =
+            self.stage("typeck", |this| glass_go_types::check(&packages, &mut this.diagnostics))?;
         let parts = || {
-            let is_users = |func: &&Func| func.origin != Origin::Library && !func.span.is_in_system_header();
-            program.funcs.iter().filter(is_users).map(|func| part(Some(func.symbol), program.outline(func))).collect()
+            let is_users =
+                |func: &&Func| func.origin != Origin::Library && !func.span.is_in_system_header();
+            program
+                .funcs
+                .iter()
+                .filter(is_users)
+                .map(|func| part(Some(func.symbol), program.outline(func)))
+                .collect()
         };
         self.show("typeck", time, State::Parts { form: Form::Hir, parts: &parts });
         Ok(program)
@@ -78,13 +99,22 @@ impl Compilation<'_> {
         for import in files.iter().flat_map(|file| &file.imports) {
             if PACKAGES.iter().all(|(path, _)| *path != import.path) {
                 let known: Vec<&str> = PACKAGES.iter().map(|package| package.0).collect();
-                let error = Diagnostic::error(import.span, format!("the package `{}` is not supported", import.path));
-                self.diagnostics.report(error.with_note(format!("the library has {}", known.join(", "))));
+                let error = Diagnostic::error(
+                    import.span,
+                    format!("the package `{}` is not supported", import.path),
+                );
+                self.diagnostics
+                    .report(error.with_note(format!("the library has {}", known.join(", "))));
             }
         }
         let mut packages = vec![Package { path: "main", files }];
         for &(path, files) in PACKAGES.iter().rev() {
-            if packages.iter().flat_map(|it| &it.files).flat_map(|it| &it.imports).any(|it| it.path == path) {
+            if packages
+                .iter()
+                .flat_map(|it| &it.files)
+                .flat_map(|it| &it.imports)
+                .any(|it| it.path == path)
+            {
                 packages.push(self.library_package(path, files));
             }
         }
@@ -108,21 +138,34 @@ impl Compilation<'_> {
         let text: String = glass_go_runtime::C.iter().map(marked).collect();
         let (options, sources) = (Options::default(), unshared(&mut self.sources));
         let file = sources.add_file("<library>", text);
-        let (standard, diagnostics) = (options.preprocess.standard, &mut Diagnostics::new(Default::default()));
+        let (standard, diagnostics) =
+            (options.preprocess.standard, &mut Diagnostics::new(Default::default()));
         let for_preprocessor = options.for_preprocessor(Language::C, Purpose::Parse);
-        let tokens = glass_preprocess::preprocess(file, &for_preprocessor, sources, diagnostics).tokens;
-        let unit = glass_typeck::check(&glass_parser::parse(&tokens, standard, diagnostics), standard, diagnostics);
-        assert!(!diagnostics.has_errors(), "the runtime is valid C:\n{}", diagnostics.render(sources));
+        let tokens =
+            glass_preprocess::preprocess(file, &for_preprocessor, sources, diagnostics).tokens;
+        let unit = glass_typeck::check(
+            &glass_parser::parse(&tokens, standard, diagnostics),
+            standard,
+            diagnostics,
+        );
+        assert!(
+            !diagnostics.has_errors(),
+            "the runtime is valid C:\n{}",
+            diagnostics.render(sources)
+        );
         glass_lower::lower(&unit, options.for_lowering(), sources, diagnostics)
     }
 }
 
-/// The symbol of a Go function. One that names no package is in `main`.
+/// The symbol of a Go function. One that names no package is in `main`, and `main.func1` is the
+/// first literal in the function `main`.
 pub fn go_symbol(function: Symbol) -> Symbol {
     let library = PACKAGES.iter().filter_map(|(path, _)| path.rsplit('/').next());
     let mut packages = library.chain(["main", "runtime"]);
+    let is_literal =
+        |name: &str| name.strip_prefix("func").is_some_and(|it| it.starts_with(char::is_numeric));
     match function.as_str().split_once('.') {
-        Some((first, _)) if packages.any(|package| package == first) => function,
+        Some((first, rest)) if packages.any(|it| it == first) && !is_literal(rest) => function,
         _ => Symbol::intern(&format!("main.{function}")),
     }
 }
@@ -142,7 +185,9 @@ fn plain_token(token: &Token) -> glass_lexer::Token {
 }
 
 fn part(function: Option<Symbol>, outline: glass_go_syntax::Outline) -> Part {
-    fn plain(glass_go_syntax::Outline { label, span, children }: glass_go_syntax::Outline) -> Outline {
+    fn plain(
+        glass_go_syntax::Outline { label, span, children }: glass_go_syntax::Outline,
+    ) -> Outline {
         Outline { role: None, label, span, children: children.into_iter().map(plain).collect() }
     }
     Part { function, outline: plain(outline) }

@@ -90,7 +90,8 @@ const GO_ROW: [(&str, bool); 3] = [
 impl Passes {
     /// Starts from Go's choice of passes. A switch of the user's still has the last word.
     pub fn start_from_go(&mut self) {
-        let row = GO_ROW.map(|(name, on)| (name.parse().expect("the row names only passes that exist"), on));
+        let row = GO_ROW
+            .map(|(name, on)| (name.parse().expect("the row names only passes that exist"), on));
         self.switches.splice(0..0, row);
     }
 

@@ -101,7 +101,8 @@ impl Invocation {
 
     /// Makes the Go files one input, picks Go's passes, and lets `--func` leave out `main.`.
     pub fn adapt_to_go(&mut self) {
-        let mut files: Vec<Input> = self.inputs().filter(|input| input.kind == GO).cloned().collect();
+        let mut files: Vec<Input> =
+            self.inputs().filter(|input| input.kind == GO).cloned().collect();
         let package = Input { companions: files.split_off(1), ..files.remove(0) };
         self.items.retain(|item| !matches!(item, Item::File(input) if input.kind == GO));
         self.items.insert(0, Item::File(package));

@@ -25,9 +25,9 @@ impl Case {
         let name = source.strip_prefix(root).unwrap_or(&source).with_extension("");
         let is_go = source.extension().is_some_and(|extension| extension == "go");
         let levels = if is_go { "//@ levels: -O0 -O2\n" } else { "" };
-        let directives = fs::read(&source)
-            .map_err(|error| error.to_string())
-            .and_then(|text| Directives::parse(&(levels.to_string() + &String::from_utf8_lossy(&text))));
+        let directives = fs::read(&source).map_err(|error| error.to_string()).and_then(|text| {
+            Directives::parse(&(levels.to_string() + &String::from_utf8_lossy(&text)))
+        });
         Case { name: name.display().to_string(), glasscc: glasscc.into(), source, directives }
     }
 

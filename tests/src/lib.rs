@@ -28,7 +28,8 @@ use case::Case;
 pub fn main(glasscc: &Path) -> ExitCode {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let cases_in = |folder: &str| {
-        let sources = files_under(&root.join(folder), &["c", "go"]).expect("the tests can be listed");
+        let sources =
+            files_under(&root.join(folder), &["c", "go"]).expect("the tests can be listed");
         let is_test = |source: &PathBuf| !source.parent().is_some_and(|up| up.ends_with("support"));
         sources.into_iter().filter(is_test).map(|source| Case::read(glasscc, root, source))
     };

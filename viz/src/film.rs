@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use glass_codegen_x86::{Assignment, lir};
-use glass_compile::{Event, Form, Part, Moment, Observer, State};
+use glass_compile::{Event, Form, Moment, Observer, Part, State};
 use glass_lexer::Token;
 use glass_parser::{Outline, ast};
 use glass_source::{SourceMap, Span, Symbol};
@@ -145,9 +145,12 @@ impl Film {
         let (tokens, time) = self.tokens.take().unwrap_or_default();
         let scanning = Event { moment: Moment::first("scan"), time, ..*event };
         // The type checker names the functions `init` and `_`, of which there may be several.
-        let is_named = |name: &Symbol| form == Form::Hir || !matches!(name.as_str(), "main.init" | "main._");
+        let is_named =
+            |name: &Symbol| form == Form::Hir || !matches!(name.as_str(), "main.init" | "main._");
         for Part { function, outline } in parts {
-            let history = function.filter(is_named).and_then(|it| self.admit(it, outline.span, event.sources));
+            let history = function
+                .filter(is_named)
+                .and_then(|it| self.admit(it, outline.span, event.sources));
             let Some(history) = history else { continue };
             if form == Form::Hir {
                 history.add(event, &[], Code::Hir(outline.to_string()));

@@ -29,7 +29,9 @@ impl Captures {
     pub(crate) fn find(program: &Program) -> Captures {
         let free = free_variables(program);
         let may_change = changing_variables(program);
-        let must_share = |local: &LocalId| may_change.contains(local) || program.locals[*local].ty.size() > LARGEST_COPY;
+        let must_share = |local: &LocalId| {
+            may_change.contains(local) || program.locals[*local].ty.size() > LARGEST_COPY
+        };
         let shared = free.iter().flatten().copied().filter(must_share).collect();
         Captures { free, shared }
     }
@@ -47,10 +49,16 @@ impl Captures {
     pub(crate) fn notes(&self, program: &Program) -> Vec<Note> {
         let note = |func: FuncId, local: LocalId| {
             let manner = if self.is_by_reference(local) { "ref" } else { "value" };
-            let line = format!("{} capturing by {manner}: {}", program.funcs[func].name, program.locals[local].name?);
+            let line = format!(
+                "{} capturing by {manner}: {}",
+                program.funcs[func].name, program.locals[local].name?
+            );
             Some(Note { func, span: program.locals[local].span, brief: None, full: vec![line] })
         };
-        self.free.indices().flat_map(|func| self.of(func).filter_map(move |local| note(func, local))).collect()
+        self.free
+            .indices()
+            .flat_map(|func| self.of(func).filter_map(move |local| note(func, local)))
+            .collect()
     }
 }
 
@@ -62,7 +70,8 @@ fn free_variables(program: &Program) -> IndexVec<FuncId, IndexSet<LocalId>> {
             let Op::Local(local) = expr.op else { return };
             let mut holder = id;
             while holder != program.locals[local].owner && free[holder].insert(local) {
-                holder = program.funcs[holder].parent.expect("only a literal sees others' variables");
+                holder =
+                    program.funcs[holder].parent.expect("only a literal sees others' variables");
             }
         });
     }
@@ -76,7 +85,9 @@ fn changing_variables(program: &Program) -> FxHashSet<LocalId> {
         changing.extend(&func.results);
         func.walk(|stmt| match &stmt.kind {
             StmtKind::Assign { declares, targets, .. } => {
-                changing.extend(targets.iter().filter_map(variable).filter(|it| !declares.contains(it)));
+                changing.extend(
+                    targets.iter().filter_map(variable).filter(|it| !declares.contains(it)),
+                );
             }
             StmtKind::Update(_, target, _) => changing.extend(variable(target)),
             _ => {}

@@ -46,11 +46,14 @@ impl Scale<'_> {
                 return self.stmts(if *holds { yes } else { no });
             }
             StmtKind::Block(_) | StmtKind::Expr(_) => 0,
-            StmtKind::Assign { declares, targets, values } => self.assignment(declares, targets, values),
+            StmtKind::Assign { declares, targets, values } => {
+                self.assignment(declares, targets, values)
+            }
             StmtKind::Range { declares, .. } => 1 + self.declarations(declares),
             StmtKind::Switch(clauses, _) => 1 + clauses.len() as u32,
             StmtKind::Select(clauses, _) => {
-                let receives = clauses.iter().flat_map(|it| &it.guard).filter(|it| it.0.op == Op::Receive);
+                let receives =
+                    clauses.iter().flat_map(|it| &it.guard).filter(|it| it.0.op == Op::Receive);
                 1 + clauses.len() as u32 + receives.map(|it| 3 - it.1.len() as u32).sum::<u32>()
             }
             _ => 1,
@@ -61,12 +64,16 @@ impl Scale<'_> {
     fn expr(&self, expr: &Expr) -> Cost {
         let own = match expr.op {
             Op::Recover => return Err("call to recover"),
-            Op::Call(callee) => return self.call(expr, 2 + self.verdicts.cost(callee).unwrap_or(CALL)),
+            Op::Call(callee) => {
+                return self.call(expr, 2 + self.verdicts.cost(callee).unwrap_or(CALL));
+            }
             Op::CallMethod(_) => return self.call(expr, 2 + CALL),
             Op::CallValue => return self.call(expr, 1 + CALL),
             Op::Closure(func, _) if self.program.funcs[func].origin == Origin::Wrapper => 1,
             Op::Closure(func, _) => 1 + CLOSURE + self.function(func)?,
-            Op::Composite(_) if matches!(expr.ty.shape(), Shape::Struct(_)) => 1 + expr.args.len() as u32,
+            Op::Composite(_) if matches!(expr.ty.shape(), Shape::Struct(_)) => {
+                1 + expr.args.len() as u32
+            }
             Op::MakeMap => 1 + expr.args.len() as u32 / 2,
             _ if self.is_free(expr) => 0,
             _ => 1,
@@ -78,7 +85,9 @@ impl Scale<'_> {
     fn is_free(&self, expr: &Expr) -> bool {
         let first = expr.args.first();
         match (&expr.op, first.map(|it| &it.op)) {
-            (Op::Let(_), _) | (Op::Field(_), Some(Op::Deref)) | (Op::Slice(_), Some(Op::New(_))) => true,
+            (Op::Let(_), _)
+            | (Op::Field(_), Some(Op::Deref))
+            | (Op::Slice(_), Some(Op::New(_))) => true,
             (Op::Binary(Operator::Add), Some(Op::Binary(Operator::Add))) => expr.ty.is_string(),
             (Op::Binary(Operator::Equal) | Op::Assert(_), _) => self.is_temporary(&expr.args[0]),
             (Op::Convert, _) => changes_nothing(expr.args[0].ty, expr.ty),
@@ -89,7 +98,9 @@ impl Scale<'_> {
     /// The slice that the checker made for `...` has the call's own span, and is free.
     fn call(&self, call: &Expr, own: u32) -> Cost {
         let argument = |argument: &Expr| match argument.op {
-            Op::Slice(_) if argument.span == call.span => self.exprs(&argument.args[0].args[0].args),
+            Op::Slice(_) if argument.span == call.span => {
+                self.exprs(&argument.args[0].args[0].args)
+            }
             Op::Zero if argument.span == call.span => Ok(0),
             _ => self.expr(argument),
         };
@@ -98,15 +109,17 @@ impl Scale<'_> {
 
     fn assignment(&self, declares: &[LocalId], targets: &[Expr], values: &[Expr]) -> u32 {
         let all_temporary = |exprs: &[Expr]| exprs.iter().all(|it| self.is_temporary(it));
-        self.declarations(declares) + match targets {
-            // `var x T` assigns zero to `x`.
-            [] => 2 * declares.len() as u32,
-            _ => u32::from(!all_temporary(targets) && !all_temporary(values)),
-        }
+        self.declarations(declares)
+            + match targets {
+                // `var x T` assigns zero to `x`.
+                [] => 2 * declares.len() as u32,
+                _ => u32::from(!all_temporary(targets) && !all_temporary(values)),
+            }
     }
 
     fn declarations(&self, locals: &[LocalId]) -> u32 {
-        DECLARATION * locals.iter().filter(|&&it| self.program.locals[it].name.is_some()).count() as u32
+        DECLARATION
+            * locals.iter().filter(|&&it| self.program.locals[it].name.is_some()).count() as u32
     }
 
     fn is_temporary(&self, expr: &Expr) -> bool {
@@ -124,5 +137,7 @@ impl Scale<'_> {
 
 fn changes_nothing(from: Type, to: Type) -> bool {
     let are_alike = from.size() == to.size() && from.is_signed() == to.is_signed();
-    from.shape() == to.shape() || (from.is_integer() && to.is_integer() && are_alike) || to.is_one_pointer()
+    from.shape() == to.shape()
+        || (from.is_integer() && to.is_integer() && are_alike)
+        || to.is_one_pointer()
 }

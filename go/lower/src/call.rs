@@ -39,21 +39,40 @@ impl Body<'_, '_> {
         let (closure, args) = (self.scalar(function), self.arguments(args));
         self.check_pointer(closure);
         let code = self.load_scalar(Scalar::Ptr, closure, 0);
-        self.call(code, function.ty.signature().expect("a function is called"), &args, Some(closure))
+        self.call(
+            code,
+            function.ty.signature().expect("a function is called"),
+            &args,
+            Some(closure),
+        )
     }
 
-    pub fn call(&mut self, callee: Value, source: &Signature, args: &[Value], closure: Option<Value>) -> Parts {
+    pub fn call(
+        &mut self,
+        callee: Value,
+        source: &Signature,
+        args: &[Value],
+        closure: Option<Value>,
+    ) -> Parts {
         let room = is_bulky(source.result()).then(|| self.slot(source.result()));
         let args: Parts = args.iter().copied().chain(room).chain(closure).collect();
         let results = self.raw_call(callee, signature(source, closure.is_some()), &args);
         room.map_or(results, |room| vec![room])
     }
 
-    pub fn raw_call(&mut self, callee: Value, signature: Intern<glass_ssa::Signature>, args: &[Value]) -> Parts {
+    pub fn raw_call(
+        &mut self,
+        callee: Value,
+        signature: Intern<glass_ssa::Signature>,
+        args: &[Value],
+    ) -> Parts {
         let call = self.at().call(signature, callee, args);
         match &signature.results[..] {
             [_] => vec![call],
-            several => (0..).zip(several).map(|(at, &ty)| self.at().emit(Op::Extract(at), ty, &[call])).collect(),
+            several => (0..)
+                .zip(several)
+                .map(|(at, &ty)| self.at().emit(Op::Extract(at), ty, &[call]))
+                .collect(),
         }
     }
 
@@ -69,7 +88,9 @@ impl Body<'_, '_> {
         let funcs = &self.unit.program.funcs;
         match deferred.op {
             Source::Let(_) => self.may_recover(&deferred.args[1]),
-            Source::Closure(func, _) if funcs[func].origin == glass_go_types::hir::Origin::Wrapper => {
+            Source::Closure(func, _)
+                if funcs[func].origin == glass_go_types::hir::Origin::Wrapper =>
+            {
                 let mut found = false;
                 funcs[func].walk_exprs(|inner| match inner.op {
                     Source::Call(callee) => found |= recovers(&funcs[callee]),
@@ -99,8 +120,18 @@ impl Body<'_, '_> {
                 _ if ty.is_string() => ("printString", value),
                 _ if ty.is_boolean() => ("printBool", value),
                 _ if ty.is_one_pointer() => ("printPointer", value),
-                _ if ty.is_float() => ("printFloat", vec![self.at().convert(glass_ssa::Conversion::FloatToFloat, Scalar::F64, value[0])]),
-                _ => (if ty.is_signed() { "printInt" } else { "printUint" }, vec![self.resize(value[0], ty, Scalar::I64)]),
+                _ if ty.is_float() => (
+                    "printFloat",
+                    vec![self.at().convert(
+                        glass_ssa::Conversion::FloatToFloat,
+                        Scalar::F64,
+                        value[0],
+                    )],
+                ),
+                _ => (
+                    if ty.is_signed() { "printInt" } else { "printUint" },
+                    vec![self.resize(value[0], ty, Scalar::I64)],
+                ),
             };
             self.runtime(printer, &value);
         }

@@ -17,9 +17,17 @@ impl Body<'_, '_> {
             header.push(self.int(length));
         }
         let mut bounds = bounds.iter();
-        let [low, high, max] = present.map(|is_there| is_there.then(|| bounds.next()).flatten().map(|it| self.index(it)));
+        let [low, high, max] = present
+            .map(|is_there| is_there.then(|| bounds.next()).flatten().map(|it| self.index(it)));
         let capacity = header[header.len() - 1];
-        let mut limit = (capacity, if matches!(container.shape(), Shape::Slice(_)) { "panicSliceCapacity" } else { "panicSliceLength" });
+        let mut limit = (
+            capacity,
+            if matches!(container.shape(), Shape::Slice(_)) {
+                "panicSliceCapacity"
+            } else {
+                "panicSliceLength"
+            },
+        );
         for bound in [max, high].into_iter().flatten() {
             self.check_at_most(bound, limit.0, limit.1);
             limit = (bound, "panicSliceOrder");
@@ -29,7 +37,11 @@ impl Body<'_, '_> {
         if let Some(low) = low {
             self.check_at_most(low, high, "panicSliceOrder");
             let start = self.element(header[0], low, container.element());
-            result = vec![start, self.binary(BinaryOp::Sub, high, low), self.binary(BinaryOp::Sub, max, low)];
+            result = vec![
+                start,
+                self.binary(BinaryOp::Sub, high, low),
+                self.binary(BinaryOp::Sub, max, low),
+            ];
         }
         result.truncate(if container.is_string() { 2 } else { 3 });
         result
@@ -87,7 +99,8 @@ impl Body<'_, '_> {
         let is_full = self.at().compare(Comparison::UGt, length, header[2]);
         self.when(is_full, Likelihood::Unlikely, "append.grow", |this| {
             let element = this.descriptor(ty.element());
-            let grown = this.runtime_here("growArray", &[element, header[0], header[1], header[2], length]);
+            let grown =
+                this.runtime_here("growArray", &[element, header[0], header[1], header[2], length]);
             this.store(ty, result, &[grown[0], length, grown[1]]);
         });
         let longer = self.load(ty, result);

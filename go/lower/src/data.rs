@@ -34,8 +34,12 @@ impl Unit<'_> {
         }
         let symbol = Symbol::intern(&format!("text.{}", self.texts.len()));
         self.texts.insert(bytes.to_vec(), symbol);
-        let pieces = (!bytes.is_empty()).then(|| Piece { offset: 0, content: Content::Bytes(bytes.to_vec()) });
-        let variable = Variable::new(Layout::new(bytes.len().max(1) as u64, 1), Some(pieces.into_iter().collect()));
+        let pieces = (!bytes.is_empty())
+            .then(|| Piece { offset: 0, content: Content::Bytes(bytes.to_vec()) });
+        let variable = Variable::new(
+            Layout::new(bytes.len().max(1) as u64, 1),
+            Some(pieces.into_iter().collect()),
+        );
         self.define(symbol, Variable { constant: true, ..variable }, self.hidden())
     }
 
@@ -51,19 +55,35 @@ impl Unit<'_> {
             return symbol;
         }
         let name = ty.to_string();
-        let hint = name.replace('*', "ptr.").replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "_");
+        let hint = name
+            .replace('*', "ptr.")
+            .replace(|it: char| !it.is_ascii_alphanumeric() && it != '.', "_");
         let symbol = format!("type.{}.{:.40}", self.descriptors.len(), hint);
         self.descriptors.insert(ty, Symbol::intern(&symbol));
 
-        let mut words = vec![Number(kind(ty)), Number(ty.size()), Address(self.text(name.as_bytes())), Number(name.len() as u64)];
+        let mut words = vec![
+            Number(kind(ty)),
+            Number(ty.size()),
+            Address(self.text(name.as_bytes())),
+            Number(name.len() as u64),
+        ];
         words.extend(match *ty.shape() {
-            Shape::Map(key, element) => [Address(self.descriptor(element)), Address(self.descriptor(key)), Number(0)],
-            Shape::Array(length, element) => [Address(self.descriptor(element)), Number(0), Number(length)],
-            Shape::Pointer(element) | Shape::Slice(element) => [Address(self.descriptor(element)), Number(0), Number(0)],
+            Shape::Map(key, element) => {
+                [Address(self.descriptor(element)), Address(self.descriptor(key)), Number(0)]
+            }
+            Shape::Array(length, element) => {
+                [Address(self.descriptor(element)), Number(0), Number(length)]
+            }
+            Shape::Pointer(element) | Shape::Slice(element) => {
+                [Address(self.descriptor(element)), Number(0), Number(0)]
+            }
             _ => [Number(0), Number(0), Number(0)],
         });
         words.extend(self.field_list(ty, &symbol));
-        words.extend([ty.is_one_pointer(), ty.has_pointers(), ty.is_comparable(), is_plain(ty)].map(|it| Number(it.into())));
+        words.extend(
+            [ty.is_one_pointer(), ty.has_pointers(), ty.is_comparable(), is_plain(ty)]
+                .map(|it| Number(it.into())),
+        );
         assert_eq!(8 * words.len() as u64, METHODS_OFFSET);
         for &(name, signature) in &self.program.selectors {
             words.push(self.table_entry(ty, &symbol, name, signature).map_or(Number(0), Address));
@@ -78,7 +98,12 @@ impl Unit<'_> {
         let mut words = Vec::new();
         for (field, (offset, ty)) in fields.iter().zip(ty.fields()) {
             let name = field.name.as_bytes();
-            words.extend([Address(self.text(name)), Number(name.len() as u64), Address(self.descriptor(ty)), Number(offset)]);
+            words.extend([
+                Address(self.text(name)),
+                Number(name.len() as u64),
+                Address(self.descriptor(ty)),
+                Number(offset),
+            ]);
         }
         let count = fields.len() as u64;
         [Address(self.words(&format!("{owner}.fields"), words)), Number(count), Number(count)]
@@ -88,7 +113,9 @@ impl Unit<'_> {
         let layout = Layout::new(8 * words.len().max(1) as u64, 8);
         let pieces = (0..).step_by(8).zip(words).filter_map(|(offset, word)| match word {
             Word::Number(0) => None,
-            Word::Number(number) => Some(Piece { offset, content: Content::Bytes(number.to_le_bytes().into()) }),
+            Word::Number(number) => {
+                Some(Piece { offset, content: Content::Bytes(number.to_le_bytes().into()) })
+            }
             Word::Address(symbol) => Some(Piece { offset, content: Content::Address(symbol, 0) }),
         });
         let variable = Variable { constant: true, ..Variable::new(layout, Some(pieces.collect())) };
@@ -96,7 +123,11 @@ impl Unit<'_> {
     }
 
     fn define(&mut self, symbol: Symbol, variable: Variable, span: Span) -> Symbol {
-        self.module.globals.entry(symbol).or_insert(Global::new(GlobalKind::Variable(variable), Linkage::Internal, span));
+        self.module.globals.entry(symbol).or_insert(Global::new(
+            GlobalKind::Variable(variable),
+            Linkage::Internal,
+            span,
+        ));
         symbol
     }
 }

@@ -4,7 +4,8 @@ use glass_go_types::Type;
 use glass_go_types::hir::{FuncId, Label, LocalId};
 use glass_source::{Span, Symbol};
 use glass_ssa::{
-    Access, Align, BinaryOp, Block, Builder, Comparison, Func, Intern, Layout, Likelihood, Op, Position, Signature, Type as Scalar, Value,
+    Access, Align, BinaryOp, Block, Builder, Comparison, Func, Intern, Layout, Likelihood, Op,
+    Position, Signature, Type as Scalar, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -29,11 +30,19 @@ pub struct Body<'u, 'a> {
 
 impl<'u, 'a> Body<'u, 'a> {
     /// A body with no instructions but its parameters, which it gives too.
-    pub fn new(unit: &'u mut Unit<'a>, name: Symbol, signature: Intern<Signature>, span: Span) -> (Self, Parts) {
+    pub fn new(
+        unit: &'u mut Unit<'a>,
+        name: Symbol,
+        signature: Intern<Signature>,
+        span: Span,
+    ) -> (Self, Parts) {
         let func = Func::new(name, signature, span);
         let (block, (variables, labels, exit, frame, panic)) = (func.entry(), Default::default());
         let mut body = Body { unit, func, block, span, variables, labels, exit, frame, panic };
-        let params = (0..).zip(&signature.params).map(|(at, param)| body.at().emit(Op::Param(at), param.ty(), &[])).collect();
+        let params = (0..)
+            .zip(&signature.params)
+            .map(|(at, param)| body.at().emit(Op::Param(at), param.ty(), &[]))
+            .collect();
         (body, params)
     }
 
@@ -82,7 +91,13 @@ impl<'u, 'a> Body<'u, 'a> {
     }
 
     /// Runs some code only if the condition holds.
-    pub fn when(&mut self, condition: Value, likelihood: Likelihood, name: &str, lower: impl FnOnce(&mut Self)) {
+    pub fn when(
+        &mut self,
+        condition: Value,
+        likelihood: Likelihood,
+        name: &str,
+        lower: impl FnOnce(&mut Self),
+    ) {
         let (inside, after) = (self.new_block(name), self.new_block("next"));
         self.at().terminate(Op::Branch(likelihood), &[condition], &[inside, after]);
         self.block = inside;
@@ -92,7 +107,9 @@ impl<'u, 'a> Body<'u, 'a> {
 
     /// Calls one of the runtime's panics if the condition holds.
     pub fn panic_if(&mut self, condition: Value, panic: &str, args: &[Value]) {
-        self.when(condition, Likelihood::Unlikely, "panic", |this| _ = this.runtime_here(panic, args));
+        self.when(condition, Likelihood::Unlikely, "panic", |this| {
+            _ = this.runtime_here(panic, args)
+        });
     }
 
     /// Calls `handler` unless `index < length`.
@@ -166,7 +183,10 @@ impl<'u, 'a> Body<'u, 'a> {
 
     pub fn load(&mut self, ty: Type, address: Value) -> Parts {
         match scalars(ty) {
-            Some(all) => all.into_iter().map(|(offset, scalar)| self.load_scalar(scalar, address, offset)).collect(),
+            Some(all) => all
+                .into_iter()
+                .map(|(offset, scalar)| self.load_scalar(scalar, address, offset))
+                .collect(),
             None => {
                 let copy = self.slot(ty);
                 self.store(ty, copy, &[address]);
@@ -177,8 +197,18 @@ impl<'u, 'a> Body<'u, 'a> {
 
     pub fn store(&mut self, ty: Type, address: Value, value: &[Value]) {
         match scalars(ty) {
-            Some(all) => all.into_iter().zip(value).for_each(|((offset, _), &part)| self.store_scalar(address, offset, part)),
-            None => _ = self.at().mem_copy(address, value[0], ty.size(), Access::aligned(Align::new(ty.align()))),
+            Some(all) => all
+                .into_iter()
+                .zip(value)
+                .for_each(|((offset, _), &part)| self.store_scalar(address, offset, part)),
+            None => {
+                _ = self.at().mem_copy(
+                    address,
+                    value[0],
+                    ty.size(),
+                    Access::aligned(Align::new(ty.align())),
+                )
+            }
         }
     }
 
@@ -211,7 +241,11 @@ impl<'u, 'a> Body<'u, 'a> {
             self.store(ty, slot, &zero);
         } else {
             let operands = [slot, self.func.int(Scalar::I8, 0), self.int(ty.size())];
-            self.at().emit(Op::MemSet(Access::aligned(Align::new(ty.align()))), Scalar::Void, &operands);
+            self.at().emit(
+                Op::MemSet(Access::aligned(Align::new(ty.align()))),
+                Scalar::Void,
+                &operands,
+            );
         }
         slot
     }

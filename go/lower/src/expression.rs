@@ -81,13 +81,18 @@ impl Body<'_, '_> {
             Op::MakeSlice(site) => self.make_slice(expr.ty, args, site),
             Op::Len | Op::Cap => vec![self.measure(&args[0], expr.op == Op::Cap)],
             Op::Append => self.append(&args[0], &args[1..]),
-            Op::AppendAll | Op::Copy => self.copy_elements(&args[0], &args[1], expr.op == Op::AppendAll),
+            Op::AppendAll | Op::Copy => {
+                self.copy_elements(&args[0], &args[1], expr.op == Op::AppendAll)
+            }
             Op::MakeMap => vec![self.make_map(expr.ty, args)],
             Op::Lookup => self.look_up(&args[0], &args[1], expr.ty),
             Op::Receive => self.receive_from(&args[0], expr.ty),
             Op::Delete | Op::Send => {
                 let operands = [self.scalar(&args[0]), self.copy_of(&args[1])];
-                self.runtime_here(if expr.op == Op::Send { "channelSend" } else { "mapDelete" }, &operands)
+                self.runtime_here(
+                    if expr.op == Op::Send { "channelSend" } else { "mapDelete" },
+                    &operands,
+                )
             }
             Op::MakeChan => {
                 let operands = [self.descriptor(expr.ty.element()), self.index(&args[0])];
@@ -95,9 +100,14 @@ impl Body<'_, '_> {
             }
             Op::Close | Op::Panic => {
                 let operand = self.expr(&args[0]);
-                self.runtime_here(if expr.op == Op::Close { "channelClose" } else { "panicWith" }, &operand)
+                self.runtime_here(
+                    if expr.op == Op::Close { "channelClose" } else { "panicWith" },
+                    &operand,
+                )
             }
-            Op::Recover => self.runtime("recoverFrom", &[self.panic.expect("it was claimed on entry")]),
+            Op::Recover => {
+                self.runtime("recoverFrom", &[self.panic.expect("it was claimed on entry")])
+            }
             Op::Print | Op::Println => {
                 self.print(args, expr.op == Op::Println);
                 Vec::new()
@@ -117,7 +127,9 @@ impl Body<'_, '_> {
             Constant::Bool(truth) => (*truth).into(),
             _ if ty.is_float() && ty.size() == 4 => (float() as f32).to_bits().into(),
             _ if ty.is_float() => float().to_bits().into(),
-            _ => constant.integer().expect("the constant fits its type") as u128 & scalar(ty).mask(),
+            _ => {
+                constant.integer().expect("the constant fits its type") as u128 & scalar(ty).mask()
+            }
         };
         vec![self.func.constant(scalar(ty), bits)]
     }
@@ -140,7 +152,9 @@ impl Body<'_, '_> {
         match expr.op {
             Op::Not if expr.ty.is_boolean() => self.at().binary_const(BinaryOp::Xor, operand, 1),
             Op::Not => self.at().unary(UnaryOp::Not, operand),
-            _ => self.at().unary(if expr.ty.is_float() { UnaryOp::FNeg } else { UnaryOp::Neg }, operand),
+            _ => self
+                .at()
+                .unary(if expr.ty.is_float() { UnaryOp::FNeg } else { UnaryOp::Neg }, operand),
         }
     }
 
@@ -161,7 +175,8 @@ impl Body<'_, '_> {
             Op::Not => self.branch(&condition.args[0], no, yes),
             Op::Binary(operator @ (Operator::AndThen | Operator::OrElse)) => {
                 let second = self.new_block("logic.right");
-                let (if_true, if_false) = if operator == Operator::AndThen { (second, no) } else { (yes, second) };
+                let (if_true, if_false) =
+                    if operator == Operator::AndThen { (second, no) } else { (yes, second) };
                 self.branch(&condition.args[0], if_true, if_false);
                 self.block = second;
                 self.branch(&condition.args[1], yes, no);
@@ -176,7 +191,9 @@ impl Body<'_, '_> {
     /// A `bool` as an `i1`.
     fn truth(&mut self, expr: &Expr) -> Value {
         match expr.op {
-            Op::Binary(operator) if operator.is_comparison() => self.comparison(operator, &expr.args[0], &expr.args[1]),
+            Op::Binary(operator) if operator.is_comparison() => {
+                self.comparison(operator, &expr.args[0], &expr.args[1])
+            }
             Op::Holds(target) => {
                 let descriptor = self.scalar(&expr.args[0]);
                 self.holds(descriptor, target)

@@ -66,7 +66,11 @@ impl Body<'_, '_> {
 
     pub fn define(&mut self, id: LocalId, value: &[Value]) {
         let local = &self.unit.program.locals[id];
-        let address = if self.unit.analysis.escapes.moves(id) { self.allocate(local.ty, true) } else { self.slot(local.ty) };
+        let address = if self.unit.analysis.escapes.moves(id) {
+            self.allocate(local.ty, true)
+        } else {
+            self.slot(local.ty)
+        };
         self.func.set_value_name(address, local.name);
         self.variables.insert(id, address);
         self.store(local.ty, address, value);
@@ -99,7 +103,8 @@ impl Body<'_, '_> {
     }
 
     fn enter_frame(&mut self, results: &[LocalId], exit: Block) {
-        let record = self.unit.program.funcs[self.unit.runtime["enterFrame"]].signature.params[0].element();
+        let record =
+            self.unit.program.funcs[self.unit.runtime["enterFrame"]].signature.params[0].element();
         let frame = self.slot(record);
         // After a recovery the results must be read from memory, so their addresses are let out.
         for result in results {
@@ -117,8 +122,13 @@ impl Body<'_, '_> {
     /// A closure holds the address of the code, and then each variable or its address.
     fn closure_layout(&self, func: FuncId) -> Type {
         let (captures, locals) = (&self.unit.analysis.captures, &self.unit.program.locals);
-        let held = |local| if captures.is_by_reference(local) { Basic::Pointer.into() } else { locals[local].ty };
-        Shape::Tuple([Basic::Uintptr.into()].into_iter().chain(captures.of(func).map(held)).collect()).into()
+        let held = |local| {
+            if captures.is_by_reference(local) { Basic::Pointer.into() } else { locals[local].ty }
+        };
+        Shape::Tuple(
+            [Basic::Uintptr.into()].into_iter().chain(captures.of(func).map(held)).collect(),
+        )
+        .into()
     }
 
     pub fn make_closure(&mut self, func: FuncId, site: Site) -> Value {
@@ -133,7 +143,11 @@ impl Body<'_, '_> {
         self.store_scalar(closure, 0, code);
         for (local, &(offset, ty)) in analysis.captures.of(func).zip(&layout.fields()[1..]) {
             let variable = self.variables[&local];
-            let held = if analysis.captures.is_by_reference(local) { vec![variable] } else { self.load(ty, variable) };
+            let held = if analysis.captures.is_by_reference(local) {
+                vec![variable]
+            } else {
+                self.load(ty, variable)
+            };
             let address = self.at().offset(closure, offset);
             self.store(ty, address, &held);
         }
@@ -142,7 +156,8 @@ impl Body<'_, '_> {
 
     fn open_closure(&mut self, func: FuncId, closure: Value) {
         let captures = &self.unit.analysis.captures;
-        for (local, &(offset, _)) in captures.of(func).zip(&self.closure_layout(func).fields()[1..]) {
+        for (local, &(offset, _)) in captures.of(func).zip(&self.closure_layout(func).fields()[1..])
+        {
             let variable = &self.unit.program.locals[local];
             let address = if captures.is_by_reference(local) {
                 self.load_scalar(Scalar::Ptr, closure, offset)

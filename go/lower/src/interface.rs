@@ -11,7 +11,10 @@
 use glass_go_types::hir::{Expr, Site};
 use glass_go_types::{Basic, Member, Selection, Signature, Type};
 use glass_source::Symbol;
-use glass_ssa::{Comparison, Conversion, Func, Function, Global, GlobalKind, Inlining, Likelihood, Linkage, Type as Scalar, Value};
+use glass_ssa::{
+    Comparison, Conversion, Func, Function, Global, GlobalKind, Inlining, Likelihood, Linkage,
+    Type as Scalar, Value,
+};
 
 use crate::data::METHODS_OFFSET;
 use crate::emit::Body;
@@ -46,7 +49,11 @@ impl Body<'_, '_> {
     }
 
     fn column(&self, method: &(Symbol, Type)) -> usize {
-        self.unit.program.selectors.get_index_of(method).expect("every interface's methods are numbered")
+        self.unit
+            .program
+            .selectors
+            .get_index_of(method)
+            .expect("every interface's methods are numbered")
     }
 
     /// Whether an interface with this descriptor holds a `target`.
@@ -76,7 +83,9 @@ impl Body<'_, '_> {
         let holds = self.holds(interface[0], target);
         if ty == target {
             let fails = self.is_zero(holds);
-            self.when(fails, Likelihood::Unlikely, "panic", |this| this.fail_assertion(value.ty, interface[0], target));
+            self.when(fails, Likelihood::Unlikely, "panic", |this| {
+                this.fail_assertion(value.ty, interface[0], target)
+            });
             return self.contents(interface, target);
         }
         let pair = self.allocate(ty, false);
@@ -100,7 +109,12 @@ impl Body<'_, '_> {
     fn fail_assertion(&mut self, from: Type, held: Value, target: Type) {
         let types = [self.descriptor(from), held, self.descriptor(target)];
         for method in target.required_methods() {
-            let args = [&types[..], &[self.int(self.column(method) as u64)], &self.string(method.0.as_bytes())].concat();
+            let args = [
+                &types[..],
+                &[self.int(self.column(method) as u64)],
+                &self.string(method.0.as_bytes()),
+            ]
+            .concat();
             self.runtime_here("requireMethod", &args);
         }
         self.runtime_here("panicAssertion", &types);
@@ -125,7 +139,13 @@ pub struct Adapter {
 
 impl Unit<'_> {
     /// What goes in a column of the table of `held`, if the type has that method.
-    pub fn table_entry(&mut self, held: Type, table: &str, name: Symbol, ty: Type) -> Option<Symbol> {
+    pub fn table_entry(
+        &mut self,
+        held: Type,
+        table: &str,
+        name: Symbol,
+        ty: Type,
+    ) -> Option<Symbol> {
         let selection = held.method(name, ty).filter(|_| !held.is_interface())?;
         if let (Member::Method(method), []) = (selection.member, &selection.path[..])
             && method.takes_pointer
@@ -133,8 +153,12 @@ impl Unit<'_> {
             return Some(self.function(method.func));
         }
         let symbol = Symbol::intern(&format!("{table}.{name}"));
-        let function = Function { defined: true, inlining: Inlining::Approved, ..Function::default() };
-        self.module.globals.insert(symbol, Global::new(GlobalKind::Function(function), Linkage::Internal, self.hidden()));
+        let function =
+            Function { defined: true, inlining: Inlining::Approved, ..Function::default() };
+        self.module.globals.insert(
+            symbol,
+            Global::new(GlobalKind::Function(function), Linkage::Internal, self.hidden()),
+        );
         self.queue.push(Job::Adapter(Adapter { symbol, held, method: (name, ty), selection }));
         Some(symbol)
     }
@@ -144,7 +168,9 @@ impl Adapter {
     pub fn lower(self, unit: &mut Unit) -> Func {
         let own = signature(&with_word_first(self.method.1), false);
         let span = match self.selection.member {
-            Member::Method(method) => unit.program.funcs[method.func].name_span.with_system_header(true),
+            Member::Method(method) => {
+                unit.program.funcs[method.func].name_span.with_system_header(true)
+            }
             _ => unit.hidden(),
         };
         let (mut body, params) = Body::new(unit, self.symbol, own, span);
@@ -167,7 +193,11 @@ impl Adapter {
                 }
             };
             let symbol = body.unit.function(method.func);
-            (body.func.global(symbol), signature(&body.unit.program.funcs[method.func].signature, false), receiver)
+            (
+                body.func.global(symbol),
+                signature(&body.unit.program.funcs[method.func].signature, false),
+                receiver,
+            )
         } else {
             let inner = body.load(ty, address);
             body.check_pointer(inner[0]);

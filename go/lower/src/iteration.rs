@@ -18,7 +18,8 @@ impl Body<'_, '_> {
             Shape::Array(length, _) => {
                 // Without a variable for the elements, the array itself is not needed.
                 let is_needed = temporaries.len() == 2 || subject.has_call();
-                let copy = if is_needed { self.copy_of(subject) } else { self.func.undef(Scalar::Ptr) };
+                let copy =
+                    if is_needed { self.copy_of(subject) } else { self.func.undef(Scalar::Ptr) };
                 let length = self.int(length);
                 self.range_over_elements(copy, length, element, temporaries, body);
             }
@@ -26,13 +27,22 @@ impl Body<'_, '_> {
                 let header = self.expr(subject);
                 match subject.ty.is_string() {
                     true => self.range_over_string(&header, temporaries, body),
-                    false => self.range_over_elements(header[0], header[1], element, temporaries, body),
+                    false => {
+                        self.range_over_elements(header[0], header[1], element, temporaries, body)
+                    }
                 }
             }
         }
     }
 
-    fn range_over_elements(&mut self, base: Value, length: Value, element: Type, temporaries: &[LocalId], body: &Loop) {
+    fn range_over_elements(
+        &mut self,
+        base: Value,
+        length: Value,
+        element: Type,
+        temporaries: &[LocalId],
+        body: &Loop,
+    ) {
         let counter = self.allocate(Basic::Int.into(), false);
         let test = |this: &mut Self, exit| {
             let index = this.load_scalar(Scalar::I64, counter, 0);
@@ -60,7 +70,10 @@ impl Body<'_, '_> {
             this.continue_if(is_inside, "for.body", exit);
             let decoded = this.runtime("decodeRune", &[string[0], string[1], index]);
             this.store_scalar(counter, 0, decoded[1]);
-            temporaries.iter().zip([index, decoded[0]]).for_each(|(&temporary, value)| this.define(temporary, &[value]));
+            temporaries
+                .iter()
+                .zip([index, decoded[0]])
+                .for_each(|(&temporary, value)| this.define(temporary, &[value]));
         };
         self.repeat(body, test, |_| {});
     }
@@ -73,7 +86,9 @@ impl Body<'_, '_> {
             this.store_scalar(cursor, 0, next[0]);
             let is_there = this.is_set(next[0]);
             this.continue_if(is_there, "for.body", exit);
-            for (&temporary, (ty, address)) in temporaries.iter().zip([(key, next[1]), (subject.ty.element(), next[2])]) {
+            for (&temporary, (ty, address)) in
+                temporaries.iter().zip([(key, next[1]), (subject.ty.element(), next[2])])
+            {
                 let value = this.load(ty, address);
                 this.define(temporary, &value);
             }

@@ -29,7 +29,10 @@ use rustc_hash::FxHashMap;
 
 /// Lowers a program that has no errors. The runtime calls `main.init`, and then `main.main`.
 pub fn lower(program: &Program, analysis: &Analysis, sources: &SourceMap) -> Module {
-    let runtime = program.funcs.iter_enumerated().filter_map(|(id, func)| Some((func.symbol.as_str().strip_prefix("runtime.")?, id)));
+    let runtime = program
+        .funcs
+        .iter_enumerated()
+        .filter_map(|(id, func)| Some((func.symbol.as_str().strip_prefix("runtime.")?, id)));
     let mut unit = Unit {
         program,
         analysis,
@@ -89,10 +92,13 @@ impl Unit<'_> {
                 _ => Inlining::Refused,
             };
             let no_return = never_returns(symbol);
-            let function = Function { defined, inlining, no_return, cold: no_return, ..Function::default() };
+            let function =
+                Function { defined, inlining, no_return, cold: no_return, ..Function::default() };
             let is_entry = matches!(symbol.as_str(), "main.init" | "main.main");
             let linkage = if defined && !is_entry { Linkage::Internal } else { Linkage::External };
-            self.module.globals.insert(symbol, Global::new(GlobalKind::Function(function), linkage, func.span));
+            self.module
+                .globals
+                .insert(symbol, Global::new(GlobalKind::Function(function), linkage, func.span));
             self.queue.extend(defined.then_some(Job::Function(id)));
         }
         symbol

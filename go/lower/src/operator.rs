@@ -11,7 +11,14 @@ use crate::emit::Body;
 use crate::representation::{Parts, scalar};
 
 impl Body<'_, '_> {
-    pub fn arithmetic(&mut self, operator: Operator, ty: Type, left: &[Value], right_type: Type, right: &[Value]) -> Parts {
+    pub fn arithmetic(
+        &mut self,
+        operator: Operator,
+        ty: Type,
+        left: &[Value],
+        right_type: Type,
+        right: &[Value],
+    ) -> Parts {
         use BinaryOp::*;
         if ty.is_string() {
             return self.runtime("concatenate", &[left, right].concat());
@@ -23,8 +30,12 @@ impl Body<'_, '_> {
             Operator::Subtract => pick(Sub, FSub),
             Operator::Multiply => pick(Mul, FMul),
             Operator::Divide if ty.is_float() => FDiv,
-            Operator::Divide | Operator::Remainder => return vec![self.divide(operator, ty, left, right)],
-            Operator::ShiftLeft | Operator::ShiftRight => return vec![self.shift(operator, ty, left, right_type, right)],
+            Operator::Divide | Operator::Remainder => {
+                return vec![self.divide(operator, ty, left, right)];
+            }
+            Operator::ShiftLeft | Operator::ShiftRight => {
+                return vec![self.shift(operator, ty, left, right_type, right)];
+            }
             Operator::Or => Or,
             Operator::Xor => Xor,
             Operator::AndNot => {
@@ -52,7 +63,8 @@ impl Body<'_, '_> {
             return self.binary(op, left, right);
         }
         // Dividing by -1 could overflow, so divide by 1 and negate.
-        let (is_minus_one, one) = (self.compare_to(Comparison::Eq, right, -1), self.func.int(scalar(ty), 1));
+        let (is_minus_one, one) =
+            (self.compare_to(Comparison::Eq, right, -1), self.func.int(scalar(ty), 1));
         let divisor = self.at().select(is_minus_one, one, right);
         let result = self.binary(op, left, divisor);
         if !is_quotient {
@@ -62,7 +74,14 @@ impl Body<'_, '_> {
         self.at().select(is_minus_one, negated, result)
     }
 
-    fn shift(&mut self, operator: Operator, ty: Type, value: Value, count_type: Type, count: Value) -> Value {
+    fn shift(
+        &mut self,
+        operator: Operator,
+        ty: Type,
+        value: Value,
+        count_type: Type,
+        count: Value,
+    ) -> Value {
         let (scalar, known) = (scalar(ty), self.func.as_int(count));
         let width = i128::from(scalar.bits());
         let op = match operator {
@@ -80,7 +99,11 @@ impl Body<'_, '_> {
         let is_in_range = self.compare_to(Comparison::ULt, count, width);
         let count = self.resize(count, count_type, scalar);
         let shifted = self.binary(op, value, count);
-        let emptied = if op == BinaryOp::AShr { self.at().binary_const(op, value, width - 1) } else { self.func.int(scalar, 0) };
+        let emptied = if op == BinaryOp::AShr {
+            self.at().binary_const(op, value, width - 1)
+        } else {
+            self.func.int(scalar, 0)
+        };
         self.at().select(is_in_range, shifted, emptied)
     }
 
@@ -90,7 +113,10 @@ impl Body<'_, '_> {
         let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
         // The runtime's answer is zero for operands that are equal, and has the sign of their order.
         let difference = if ty.is_string() {
-            self.runtime(if is_equality { "stringsDiffer" } else { "compareStrings" }, &[a, b].concat())[0]
+            self.runtime(
+                if is_equality { "stringsDiffer" } else { "compareStrings" },
+                &[a, b].concat(),
+            )[0]
         } else if ty.basic().is_none() && !ty.is_one_pointer() && !is_with_nil {
             let args = [self.descriptor(ty), self.spill(ty, &a), self.spill(ty, &b)];
             self.runtime_here("differ", &args)[0]
@@ -101,28 +127,42 @@ impl Body<'_, '_> {
     }
 
     pub fn resize(&mut self, value: Value, from: Type, to: Scalar) -> Value {
-        self.at().resize(if from.is_signed() { Conversion::SignExtend } else { Conversion::ZeroExtend }, to, value)
+        self.at().resize(
+            if from.is_signed() { Conversion::SignExtend } else { Conversion::ZeroExtend },
+            to,
+            value,
+        )
     }
 
     pub fn convert(&mut self, source: &Expr, to: Type) -> Parts {
         let (from, value) = (source.ty, self.expr(source));
         let is_bytes = |slice: Type| slice.element().size() == 1;
         match (from.shape(), to.shape()) {
-            _ if from.is_numeric() && to.is_numeric() => vec![self.convert_number(value[0], from, to)],
+            _ if from.is_numeric() && to.is_numeric() => {
+                vec![self.convert_number(value[0], from, to)]
+            }
             _ if from.is_integer() && to.is_string() => {
                 let character = self.resize(value[0], from, Scalar::I64);
                 self.runtime("stringOfRune", &[character])
             }
-            (Shape::Slice(_), _) if to.is_string() => self.runtime(if is_bytes(from) { "stringOfBytes" } else { "stringOfRunes" }, &value),
-            (_, Shape::Slice(_)) if from.is_string() => self.runtime(if is_bytes(to) { "bytesOf" } else { "runesOf" }, &value),
+            (Shape::Slice(_), _) if to.is_string() => {
+                self.runtime(if is_bytes(from) { "stringOfBytes" } else { "stringOfRunes" }, &value)
+            }
+            (_, Shape::Slice(_)) if from.is_string() => {
+                self.runtime(if is_bytes(to) { "bytesOf" } else { "runesOf" }, &value)
+            }
             (Shape::Slice(_), Shape::Pointer(array)) => {
-                let Shape::Array(length, _) = *array.shape() else { unreachable!("the checker saw an array") };
+                let Shape::Array(length, _) = *array.shape() else {
+                    unreachable!("the checker saw an array")
+                };
                 let length = self.int(length);
                 let is_short = self.at().compare(Comparison::SLt, value[1], length);
                 self.panic_if(is_short, "panicShortSlice", &[value[1], length]);
                 vec![value[0]]
             }
-            _ if from.is_one_pointer() != to.is_one_pointer() => vec![self.at().convert(Conversion::Bitcast, scalar(to), value[0])],
+            _ if from.is_one_pointer() != to.is_one_pointer() => {
+                vec![self.at().convert(Conversion::Bitcast, scalar(to), value[0])]
+            }
             _ => value,
         }
     }
@@ -134,10 +174,22 @@ impl Body<'_, '_> {
             (true, true) => self.at().convert(FloatToFloat, scalar(to), value),
             (false, true) => {
                 let wide = self.resize(value, from, Scalar::I64);
-                self.at().convert(if from.is_signed() || from.size() < 8 { SignedToFloat } else { UnsignedToFloat }, scalar(to), wide)
+                self.at().convert(
+                    if from.is_signed() || from.size() < 8 {
+                        SignedToFloat
+                    } else {
+                        UnsignedToFloat
+                    },
+                    scalar(to),
+                    wide,
+                )
             }
             (true, false) => {
-                let wide = self.at().convert(if to.is_signed() || to.size() < 8 { FloatToSigned } else { FloatToUnsigned }, Scalar::I64, value);
+                let wide = self.at().convert(
+                    if to.is_signed() || to.size() < 8 { FloatToSigned } else { FloatToUnsigned },
+                    Scalar::I64,
+                    value,
+                );
                 self.resize(wide, to, scalar(to))
             }
         }

@@ -99,7 +99,8 @@ impl Body<'_, '_> {
     }
 
     pub fn update(&mut self, operator: Operator, target: &Expr, value: &Expr) {
-        let (mut places, values) = self.both_sides(std::slice::from_ref(target), std::slice::from_ref(value));
+        let (mut places, values) =
+            self.both_sides(std::slice::from_ref(target), std::slice::from_ref(value));
         let address = self.address_of(places.remove(0)).expect("`_` cannot be updated");
         let old = self.load(target.ty, address);
         let new = self.arithmetic(operator, target.ty, &old, value.ty, &values[0]);
@@ -118,7 +119,9 @@ impl Body<'_, '_> {
     fn target(&mut self, target: &Expr) -> Target {
         match target.op {
             Op::Blank => Target::Nowhere,
-            Op::Lookup => Target::Entry(self.scalar(&target.args[0]), self.copy_of(&target.args[1])),
+            Op::Lookup => {
+                Target::Entry(self.scalar(&target.args[0]), self.copy_of(&target.args[1]))
+            }
             _ => Target::Memory(self.place(target)),
         }
     }

@@ -29,7 +29,9 @@ pub fn scalars(ty: Type) -> Option<Vec<(u64, Scalar)>> {
         Shape::Struct(_) | Shape::Tuple(_) => ty.fields(),
         Shape::Array(..) if ty.size() == 0 => Vec::new(),
         Shape::Array(length, _) if length > MOST_SCALARS as u64 => return None,
-        Shape::Array(length, element) => (0..length).map(|at| (at * element.size(), element)).collect(),
+        Shape::Array(length, element) => {
+            (0..length).map(|at| (at * element.size(), element)).collect()
+        }
         _ if ty.is_string() => return words(&[Ptr, I64]),
         _ => return words(&[scalar(ty)]),
     };

@@ -15,7 +15,9 @@ impl Body<'_, '_> {
     fn stmt(&mut self, stmt: &Stmt) {
         match &stmt.kind {
             StmtKind::Expr(value) => _ = self.expr(value),
-            StmtKind::Assign { declares, targets, values } => self.assign(declares, targets, values),
+            StmtKind::Assign { declares, targets, values } => {
+                self.assign(declares, targets, values)
+            }
             StmtKind::Update(operator, target, value) => self.update(*operator, target, value),
             StmtKind::Go(function) => {
                 let closure = self.scalar(function);
@@ -57,7 +59,9 @@ impl Body<'_, '_> {
     fn return_statement(&mut self, values: &[Expr]) {
         let (func, exit) = self.exit.expect("a statement is in a function");
         let parts: Vec<Parts> = values.iter().map(|value| self.expr(value)).collect();
-        for ((result, value), parts) in self.unit.program.funcs[func].results.iter().zip(values).zip(parts) {
+        for ((result, value), parts) in
+            self.unit.program.funcs[func].results.iter().zip(values).zip(parts)
+        {
             self.store(value.ty, self.variables[result], &parts);
         }
         self.leave(exit);
@@ -76,7 +80,12 @@ impl Body<'_, '_> {
     }
 
     /// Any loop. `test` either goes on into the body or leaves for the block that it is given.
-    pub fn repeat(&mut self, body: &Loop, test: impl FnOnce(&mut Self, Block), step: impl FnOnce(&mut Self)) {
+    pub fn repeat(
+        &mut self,
+        body: &Loop,
+        test: impl FnOnce(&mut Self, Block),
+        step: impl FnOnce(&mut Self),
+    ) {
         let head = self.new_block("for.cond");
         let (next, exit) = (self.labeled(body.next, "for.inc"), self.labeled(body.exit, "for.end"));
         self.jump(head, head);
@@ -88,14 +97,25 @@ impl Body<'_, '_> {
     }
 
     fn switch(&mut self, clauses: &[Clause<Vec<Expr>>], exit: Label) {
-        let blocks: Vec<Block> = clauses.iter().map(|clause| self.labeled(clause.label, "case")).collect();
+        let blocks: Vec<Block> =
+            clauses.iter().map(|clause| self.labeled(clause.label, "case")).collect();
         let exit = self.labeled(exit, "switch.end");
-        let default = clauses.iter().position(|clause| clause.guard.is_empty()).map_or(exit, |at| blocks[at]);
-        let tests: Vec<(&Expr, Block)> = clauses.iter().zip(&blocks).flat_map(|(clause, &block)| clause.guard.iter().map(move |test| (test, block))).collect();
-        let numbers: Option<Vec<i128>> = tests.iter().map(|(test, _)| self.case_number(test)).collect();
+        let default =
+            clauses.iter().position(|clause| clause.guard.is_empty()).map_or(exit, |at| blocks[at]);
+        let tests: Vec<(&Expr, Block)> = clauses
+            .iter()
+            .zip(&blocks)
+            .flat_map(|(clause, &block)| clause.guard.iter().map(move |test| (test, block)))
+            .collect();
+        let numbers: Option<Vec<i128>> =
+            tests.iter().map(|(test, _)| self.case_number(test)).collect();
         if let (Some(numbers), Some((first, _))) = (numbers, tests.first()) {
             let subject = self.scalar(&first.args[0]);
-            self.multiway(subject, default, numbers.into_iter().zip(tests.iter().map(|test| test.1)));
+            self.multiway(
+                subject,
+                default,
+                numbers.into_iter().zip(tests.iter().map(|test| test.1)),
+            );
         } else {
             for (test, block) in tests {
                 let next = self.new_block("switch.next");
@@ -114,14 +134,32 @@ impl Body<'_, '_> {
 
     /// The constant, if a test compares the switch's temporary with an integer.
     fn case_number(&self, test: &Expr) -> Option<i128> {
-        let (Source::Binary(Operator::Equal), [Expr { op: Source::Local(subject), ty, .. }, value]) = (&test.op, &test.args[..]) else { return None };
+        let (Source::Binary(Operator::Equal), [Expr { op: Source::Local(subject), ty, .. }, value]) =
+            (&test.op, &test.args[..])
+        else {
+            return None;
+        };
         let is_subject = self.unit.program.locals[*subject].name.is_none() && ty.is_integer();
-        value.constant().filter(|_| is_subject)?.integer().map(|number| scalar(*ty).signed(number as u128))
+        value
+            .constant()
+            .filter(|_| is_subject)?
+            .integer()
+            .map(|number| scalar(*ty).signed(number as u128))
     }
 
-    fn multiway(&mut self, subject: Value, default: Block, cases: impl Iterator<Item = (i128, Block)>) {
-        let (cases, targets): (Vec<Case>, Vec<Block>) = cases.map(|(number, block)| (Case { low: number, high: number }, block)).unzip();
-        self.at().terminate(Op::Switch(Intern::new(cases)), &[subject], &[&[default], &targets[..]].concat());
+    fn multiway(
+        &mut self,
+        subject: Value,
+        default: Block,
+        cases: impl Iterator<Item = (i128, Block)>,
+    ) {
+        let (cases, targets): (Vec<Case>, Vec<Block>) =
+            cases.map(|(number, block)| (Case { low: number, high: number }, block)).unzip();
+        self.at().terminate(
+            Op::Switch(Intern::new(cases)),
+            &[subject],
+            &[&[default], &targets[..]].concat(),
+        );
     }
 
     /// The runtime gets three words for each case: the channel, where the value is, and whether it
@@ -137,15 +175,26 @@ impl Body<'_, '_> {
                 (None, None) => self.slot(operation.ty),
             };
             let sends = self.int((operation.op == Source::Send).into());
-            (0..).step_by(8).zip([channel, data, sends]).for_each(|(offset, word)| self.store_scalar(table, row + offset, word));
+            (0..)
+                .step_by(8)
+                .zip([channel, data, sends])
+                .for_each(|(offset, word)| self.store_scalar(table, row + offset, word));
         }
-        let (count, waits) = (self.int(guards.len() as u64), self.func.int(Scalar::I8, guards.len() == clauses.len()));
+        let (count, waits) = (
+            self.int(guards.len() as u64),
+            self.func.int(Scalar::I8, guards.len() == clauses.len()),
+        );
         let outcome = self.runtime_here("choose", &[table, count, count, waits]);
 
         let blocks: Vec<Block> = clauses.iter().map(|_| self.new_block("case")).collect();
         let exit = self.labeled(exit, "select.end");
-        let default = clauses.iter().position(|clause| clause.guard.is_none()).map_or(exit, |at| blocks[at]);
-        self.multiway(outcome[0], default, (0..).zip(blocks.iter().copied().filter(|&block| block != default)));
+        let default =
+            clauses.iter().position(|clause| clause.guard.is_none()).map_or(exit, |at| blocks[at]);
+        self.multiway(
+            outcome[0],
+            default,
+            (0..).zip(blocks.iter().copied().filter(|&block| block != default)),
+        );
         for (clause, block) in clauses.iter().zip(blocks) {
             self.block = block;
             if let Some(&succeeded) = clause.guard.as_ref().and_then(|guard| guard.1.get(1)) {

@@ -147,9 +147,6 @@ func (p *printer) compact(x float64, size int) string {
 			count++
 		}
 		largest = 6
-		if p.verb == 'v' && !p.sharp {
-			largest = 21
-		}
 	} else if count == 0 {
 		count, largest = 1, 1
 	}

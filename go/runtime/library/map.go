@@ -78,6 +78,8 @@ func mapInsert(m *table, key pointer, at *byte) pointer {
 		if m.count++; m.count > len(m.buckets) {
 			m.grow()
 		}
+	} else if m.of.key.isPlain == 0 && m.of.key.kind != kindString { // Keys can be equal and differ, as 0 and -0 do.
+		memmove(offset(pointer(e), keyOffset), key, m.of.key.size)
 	}
 	return offset(pointer(e), m.valueOffset)
 }

@@ -16,7 +16,8 @@ pub type Files = &'static [(&'static str, &'static str)];
 pub const C: Files = files!("system.c", "heap.c", "thread.c");
 
 /// The part in Go, which lowering calls by name and which the library can see.
-pub const RUNTIME: Files = files!("type.go", "slice.go", "map.go", "channel.go", "panic.go", "print.go");
+pub const RUNTIME: Files =
+    files!("type.go", "slice.go", "map.go", "channel.go", "panic.go", "print.go");
 
 /// The packages that a program can import. Each imports only those before it.
 pub const PACKAGES: &[(&str, Files)] = &[

@@ -39,7 +39,11 @@ pub enum Declaration {
     /// With its value of `iota`. A line that repeats the one above has a copy of its values.
     Const(Values, usize),
     Var(Values),
-    Type { name: Name, is_alias: bool, ty: Expr },
+    Type {
+        name: Name,
+        is_alias: bool,
+        ty: Expr,
+    },
 }
 
 /// `names type = values`
@@ -99,7 +103,11 @@ pub enum ExprKind {
     Slice(Box<Expr>, Box<[Option<Expr>; 3]>),
     /// `x.(T)`, or `x.(type)`.
     Assert(Box<Expr>, Option<Box<Expr>>),
-    Call { callee: Box<Expr>, args: Vec<Expr>, spreads: bool },
+    Call {
+        callee: Box<Expr>,
+        args: Vec<Expr>,
+        spreads: bool,
+    },
     Unary(Unary, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     /// `[length]T`, or `[...]T`.
@@ -239,7 +247,11 @@ pub enum StmtKind {
     /// The first statement of a header, and the statement that the header belongs to.
     Headed(Box<Stmt>, Box<Stmt>),
     If(Expr, Vec<Stmt>, Option<Box<Stmt>>),
-    For { condition: Option<Expr>, post: Option<Box<Stmt>>, body: Vec<Stmt> },
+    For {
+        condition: Option<Expr>,
+        post: Option<Box<Stmt>>,
+        body: Vec<Stmt>,
+    },
     /// The assignment's one value is what follows `range`.
     Range(Assignment, Vec<Stmt>),
     Switch(Option<Expr>, Vec<Clause<Vec<Expr>>>),

@@ -45,8 +45,11 @@ impl Outline {
     }
 
     fn signature(self, signature: &Signature) -> Outline {
-        let (fixed, rest) = signature.params.split_at(signature.params.len() - usize::from(signature.is_variadic));
-        self.fields("parameter", fixed).fields("parameter ...", rest).fields("result", &signature.results)
+        let (fixed, rest) =
+            signature.params.split_at(signature.params.len() - usize::from(signature.is_variadic));
+        self.fields("parameter", fixed)
+            .fields("parameter ...", rest)
+            .fields("result", &signature.results)
     }
 
     fn clauses<T>(self, clauses: &[Clause<T>], add: fn(Outline, &T) -> Outline) -> Outline {
@@ -92,23 +95,37 @@ impl Expr {
             ExprKind::Name(name) => named("name", Some(*name), self.span),
             ExprKind::Number(text) => node(&format!("number {text}")),
             ExprKind::Rune(number) => node(&format!("rune {number}")),
-            ExprKind::String(bytes) => node(&format!("string {:?}", String::from_utf8_lossy(bytes))),
+            ExprKind::String(bytes) => {
+                node(&format!("string {:?}", String::from_utf8_lossy(bytes)))
+            }
             ExprKind::Composite(ty, elements) => {
                 node("composite").exprs(ty.as_deref()).with(elements.iter().map(|it| match it {
                     (Some(key), value) => node("keyed").exprs([key, value]),
                     (None, value) => value.outline(),
                 }))
             }
-            ExprKind::Closure(signature, body) => node("func literal").signature(signature).body(body),
+            ExprKind::Closure(signature, body) => {
+                node("func literal").signature(signature).body(body)
+            }
             ExprKind::Paren(inner) => inner.outline(),
-            ExprKind::Select(left, name) => named("select", Some(*name), self.span).exprs([&**left]),
+            ExprKind::Select(left, name) => {
+                named("select", Some(*name), self.span).exprs([&**left])
+            }
             ExprKind::Index(left, index) => node("index").exprs([&**left, index]),
-            ExprKind::Slice(left, bounds) => node("slice").exprs([&**left]).exprs(bounds.iter().flatten()),
+            ExprKind::Slice(left, bounds) => {
+                node("slice").exprs([&**left]).exprs(bounds.iter().flatten())
+            }
             ExprKind::Assert(left, ty) => node("assert").exprs([&**left]).exprs(ty.as_deref()),
             ExprKind::Call { callee, args, .. } => node("call").exprs([&**callee]).exprs(args),
-            ExprKind::Unary(op, operand) => node(&format!("unary {op:?}").to_lowercase()).exprs([&**operand]),
-            ExprKind::Binary(op, left, right) => node(&format!("binary {}", op.spelling())).exprs([&**left, right]),
-            ExprKind::ArrayType(length, element) => node("array of").exprs(length.as_deref()).exprs([&**element]),
+            ExprKind::Unary(op, operand) => {
+                node(&format!("unary {op:?}").to_lowercase()).exprs([&**operand])
+            }
+            ExprKind::Binary(op, left, right) => {
+                node(&format!("binary {}", op.spelling())).exprs([&**left, right])
+            }
+            ExprKind::ArrayType(length, element) => {
+                node("array of").exprs(length.as_deref()).exprs([&**element])
+            }
             ExprKind::SliceType(element) => node("slice of").exprs([&**element]),
             ExprKind::MapType(key, element) => node("map").exprs([&**key, element]),
             ExprKind::ChanType(_, element) => node("chan").exprs([&**element]),
@@ -128,11 +145,15 @@ impl Stmt {
         };
         let cases = |node: Outline, guard: &Vec<Expr>| node.exprs(guard);
         match &self.kind {
-            StmtKind::Declare(lines) => node("declare").with(lines.iter().map(Declaration::outline)),
+            StmtKind::Declare(lines) => {
+                node("declare").with(lines.iter().map(Declaration::outline))
+            }
             StmtKind::Expr(value) => value.outline(),
             StmtKind::Send(channel, value) => node("send").exprs([channel, value]),
             StmtKind::Assign(assignment) => assign("", assignment),
-            StmtKind::Update(op, left, right) => node(&format!("update {}=", op.spelling())).exprs([left, right]),
+            StmtKind::Update(op, left, right) => {
+                node(&format!("update {}=", op.spelling())).exprs([left, right])
+            }
             StmtKind::Go(call) => node("go").exprs([call]),
             StmtKind::Defer(call) => node("defer").exprs([call]),
             StmtKind::Return(values) => node("return").exprs(values),
@@ -140,15 +161,27 @@ impl Stmt {
             StmtKind::Continue(label) => named("continue", *label, self.span),
             StmtKind::Goto(label) => named("goto", Some(*label), self.span),
             StmtKind::Fallthrough => node("fallthrough"),
-            StmtKind::Labeled(label, inner) => named("label", Some(*label), self.span).stmts([&**inner]),
+            StmtKind::Labeled(label, inner) => {
+                named("label", Some(*label), self.span).stmts([&**inner])
+            }
             StmtKind::Block(body) => node("block").stmts(body),
             StmtKind::Headed(first, rest) => node("scope").stmts([&**first, rest]),
-            StmtKind::If(test, body, other) => node("if").exprs([test]).body(body).stmts(other.as_deref()),
-            StmtKind::For { condition, post, body } => node("for").exprs(condition).stmts(post.as_deref()).body(body),
+            StmtKind::If(test, body, other) => {
+                node("if").exprs([test]).body(body).stmts(other.as_deref())
+            }
+            StmtKind::For { condition, post, body } => {
+                node("for").exprs(condition).stmts(post.as_deref()).body(body)
+            }
             StmtKind::Range(assignment, body) => assign("range and ", assignment).body(body),
-            StmtKind::Switch(subject, clauses) => node("switch").exprs(subject).clauses(clauses, cases),
-            StmtKind::TypeSwitch(name, subject, clauses) => named("type switch", *name, self.span).exprs([subject]).clauses(clauses, cases),
-            StmtKind::Select(clauses) => node("select").clauses(clauses, |node, guard| node.stmts([guard])),
+            StmtKind::Switch(subject, clauses) => {
+                node("switch").exprs(subject).clauses(clauses, cases)
+            }
+            StmtKind::TypeSwitch(name, subject, clauses) => {
+                named("type switch", *name, self.span).exprs([subject]).clauses(clauses, cases)
+            }
+            StmtKind::Select(clauses) => {
+                node("select").clauses(clauses, |node, guard| node.stmts([guard]))
+            }
         }
     }
 }

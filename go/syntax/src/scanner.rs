@@ -72,7 +72,11 @@ pub fn scan(
             tokens.push(Token { kind: TokenKind::Inserted, text, span });
         }
         if let Some(kind) = kind {
-            tokens.push(Token { kind, text: Symbol::intern(spelling), span: span(at, at + length) });
+            tokens.push(Token {
+                kind,
+                text: Symbol::intern(spelling),
+                span: span(at, at + length),
+            });
         }
         if rest.is_empty() {
             return tokens;

@@ -41,10 +41,12 @@ impl Constant {
         };
         let (marker, base) = if radix == 16 { ('p', 2) } else { ('e', 10) };
         let (mantissa, exponent) = text.split_once(marker).unwrap_or((text, "0"));
-        let exponent = exponent.parse::<i32>().ok().filter(|it| u64::from(it.unsigned_abs()) < PRECISION)?;
+        let exponent =
+            exponent.parse::<i32>().ok().filter(|it| u64::from(it.unsigned_abs()) < PRECISION)?;
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let digits = BigInt::parse_bytes(format!("{whole}{fraction}").as_bytes(), radix)?;
-        let power = |base: u32, exponent: i32| Pow::pow(BigRational::from(BigInt::from(base)), exponent);
+        let power =
+            |base: u32, exponent: i32| Pow::pow(BigRational::from(BigInt::from(base)), exponent);
         let number = power(base, exponent) / power(radix, fraction.len() as i32) * digits;
         let basic = if text.contains(['.', marker]) { Basic::Float64 } else { Basic::Int };
         Some((Constant::Number(number), basic))
@@ -90,7 +92,9 @@ impl Constant {
             Constant::Number(number) if ty.is_float() => {
                 let nearest = number.to_f64().unwrap_or(f64::INFINITY);
                 let nearest = if ty.size() == 4 { f64::from(nearest as f32) } else { nearest };
-                return BigRational::from_float(nearest).map(Constant::Number).ok_or("it overflows");
+                return BigRational::from_float(nearest)
+                    .map(Constant::Number)
+                    .ok_or("it overflows");
             }
             _ => return Err("it is another kind of value"),
         }
@@ -99,7 +103,12 @@ impl Constant {
 
     /// `self operator right`, for operands that the checker has accepted. Integers divide with
     /// truncation.
-    pub(crate) fn fold(&self, operator: Operator, right: &Constant, are_integers: bool) -> Constant {
+    pub(crate) fn fold(
+        &self,
+        operator: Operator,
+        right: &Constant,
+        are_integers: bool,
+    ) -> Constant {
         use Constant::{Bool, Number, String};
         use Operator::*;
         match (self, operator, right) {

@@ -241,7 +241,11 @@ pub struct Stmt {
 pub enum StmtKind {
     Expr(Expr),
     /// Makes new variables, which are zero, and then assigns as many values as there are targets.
-    Assign { declares: Vec<LocalId>, targets: Vec<Expr>, values: Vec<Expr> },
+    Assign {
+        declares: Vec<LocalId>,
+        targets: Vec<Expr>,
+        values: Vec<Expr>,
+    },
     Update(Operator, Expr, Expr),
     /// With a function that takes no arguments.
     Go(Expr),
@@ -254,9 +258,18 @@ pub enum StmtKind {
     Label(Label),
     Block(Vec<Stmt>),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
-    For { condition: Option<Expr>, post: Vec<Stmt>, body: Loop },
+    For {
+        condition: Option<Expr>,
+        post: Vec<Stmt>,
+        body: Loop,
+    },
     /// Each round sets the temporaries, which the body then assigns to the program's variables.
-    Range { subject: Expr, declares: Vec<LocalId>, temporaries: Vec<LocalId>, body: Loop },
+    Range {
+        subject: Expr,
+        declares: Vec<LocalId>,
+        temporaries: Vec<LocalId>,
+        body: Loop,
+    },
     /// Runs the first clause with a true test, or else the one with no tests.
     Switch(Vec<Clause<Vec<Expr>>>, Label),
     /// A guard is a `Send`, or a `Receive` with temporaries for its two results.
@@ -291,7 +304,9 @@ impl Stmt {
             Goto(_) | Label(_) => (vec![], vec![]),
             Block(body) => (vec![], body.iter().collect()),
             If(test, yes, no) => (vec![test], yes.iter().chain(no).collect()),
-            For { condition, post, body } => (condition.iter().collect(), body.statements.iter().chain(post).collect()),
+            For { condition, post, body } => {
+                (condition.iter().collect(), body.statements.iter().chain(post).collect())
+            }
             Range { subject, body, .. } => (vec![subject], body.statements.iter().collect()),
             Switch(clauses, _) => (
                 clauses.iter().flat_map(|it| &it.guard).collect(),

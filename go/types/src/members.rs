@@ -51,8 +51,10 @@ impl Type {
             let (mut found, mut deeper) = (Vec::new(), Vec::new());
             for (ty, path, was_indirect) in &level {
                 let target = ty.pointee().filter(|target| !target.is_interface());
-                let (owner, is_indirect) = (target.unwrap_or(*ty), *was_indirect || target.is_some());
-                let selection = |member| Selection { path: path.clone(), member, is_indirect, owner };
+                let (owner, is_indirect) =
+                    (target.unwrap_or(*ty), *was_indirect || target.is_some());
+                let selection =
+                    |member| Selection { path: path.clone(), member, is_indirect, owner };
                 found.extend(owner.own_member(name).map(selection));
                 let Shape::Struct(fields) = owner.shape() else { continue };
                 for (index, field) in fields.iter().enumerate().filter(|(_, it)| it.is_embedded) {
@@ -75,8 +77,12 @@ impl Type {
             methods.iter().find(|method| method.name == name).copied()
         });
         declared.map(Member::Method).or_else(|| match self.shape() {
-            Shape::Struct(fields) => fields.iter().position(|it| it.name == name).map(Member::Field),
-            Shape::Interface(methods) => methods.iter().find(|it| it.0 == name).map(|it| Member::Abstract(it.1)),
+            Shape::Struct(fields) => {
+                fields.iter().position(|it| it.name == name).map(Member::Field)
+            }
+            Shape::Interface(methods) => {
+                methods.iter().find(|it| it.0 == name).map(|it| Member::Abstract(it.1))
+            }
             _ => None,
         })
     }
@@ -84,7 +90,9 @@ impl Type {
     /// A method of this name and type, if it can be called on a value that has no address.
     pub fn method(self, name: Symbol, ty: Type) -> Option<Selection> {
         self.select(name).filter(|selection| match selection.member {
-            Member::Method(method) => method.ty == ty && (selection.is_indirect || !method.takes_pointer),
+            Member::Method(method) => {
+                method.ty == ty && (selection.is_indirect || !method.takes_pointer)
+            }
             Member::Abstract(its) => its == ty,
             Member::Field(_) => false,
         })
@@ -97,6 +105,10 @@ impl Type {
 
     /// The first method that keeps this type from satisfying an interface.
     pub fn missing_method(self, interface: Type) -> Option<(Symbol, Type)> {
-        interface.required_methods().iter().copied().find(|&(name, ty)| self.method(name, ty).is_none())
+        interface
+            .required_methods()
+            .iter()
+            .copied()
+            .find(|&(name, ty)| self.method(name, ty).is_none())
     }
 }

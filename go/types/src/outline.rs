@@ -17,7 +17,8 @@ impl Program {
             Some(name) => name.to_string(),
             None => {
                 let owner = self.locals[local].owner;
-                let earlier = self.locals[..local].iter().filter(|it| it.owner == owner && it.name.is_none());
+                let earlier =
+                    self.locals[..local].iter().filter(|it| it.owner == owner && it.name.is_none());
                 format!("~{}", earlier.count())
             }
         };
@@ -33,15 +34,25 @@ impl Program {
         let label = match &stmt.kind {
             StmtKind::Expr(value) => return self.expr_outline(value),
             StmtKind::If(test, yes, no) => {
-                let arms = [("then", yes), ("else", no)].into_iter().filter(|arm| !arm.1.is_empty());
-                return node("if", vec![test], vec![]).with(arms.map(|(label, arm)| node(label, vec![], arm.iter().collect())));
+                let arms =
+                    [("then", yes), ("else", no)].into_iter().filter(|arm| !arm.1.is_empty());
+                return node("if", vec![test], vec![])
+                    .with(arms.map(|(label, arm)| node(label, vec![], arm.iter().collect())));
             }
             StmtKind::Switch(clauses, _) => {
-                let clauses = clauses.iter().map(|it| node("case", it.guard.iter().collect(), it.body.iter().collect()));
+                let clauses = clauses
+                    .iter()
+                    .map(|it| node("case", it.guard.iter().collect(), it.body.iter().collect()));
                 return node("switch", vec![], vec![]).with(clauses);
             }
             StmtKind::Select(clauses, _) => {
-                let clauses = clauses.iter().map(|it| node("case", it.guard.iter().map(|it| &it.0).collect(), it.body.iter().collect()));
+                let clauses = clauses.iter().map(|it| {
+                    node(
+                        "case",
+                        it.guard.iter().map(|it| &it.0).collect(),
+                        it.body.iter().collect(),
+                    )
+                });
                 return node("select", vec![], vec![]).with(clauses);
             }
             StmtKind::Assign { declares, .. } if declares.is_empty() => "assign".into(),
@@ -53,8 +64,12 @@ impl Program {
             StmtKind::Goto(label) => format!("goto L{}", label.index()),
             StmtKind::Label(label) => format!("L{}", label.index()),
             StmtKind::Block(_) => "block".into(),
-            StmtKind::For { body, .. } => format!("for, next L{}, exit L{}", body.next.index(), body.exit.index()),
-            StmtKind::Range { temporaries, .. } => format!("range into {}", self.names(temporaries)),
+            StmtKind::For { body, .. } => {
+                format!("for, next L{}, exit L{}", body.next.index(), body.exit.index())
+            }
+            StmtKind::Range { temporaries, .. } => {
+                format!("range into {}", self.names(temporaries))
+            }
         };
         let (exprs, stmts) = stmt.parts();
         node(&label, exprs, stmts)

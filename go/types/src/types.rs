@@ -145,7 +145,9 @@ impl Type {
     /// The shape of its underlying type. One that is still being defined is an empty tuple.
     pub fn shape(self) -> &'static Shape {
         match self.0.as_ref() {
-            Shape::Named(named) => named.definition.get().copied().unwrap_or_else(Type::void).shape(),
+            Shape::Named(named) => {
+                named.definition.get().copied().unwrap_or_else(Type::void).shape()
+            }
             shape => shape,
         }
     }
@@ -194,7 +196,10 @@ impl Type {
     /// Whether a value is one pointer, which an interface can hold without a box.
     pub fn is_one_pointer(self) -> bool {
         use Shape::*;
-        matches!(self.shape(), Pointer(_) | Map(..) | Chan(..) | Func(_) | Basic(self::Basic::Pointer))
+        matches!(
+            self.shape(),
+            Pointer(_) | Map(..) | Chan(..) | Func(_) | Basic(self::Basic::Pointer)
+        )
     }
 
     /// Whether `nil` is one of its values.
@@ -252,7 +257,9 @@ impl Type {
             (Shape::Interface(_), _) | (_, Some(String)) => 16,
             (Shape::Slice(_), _) => 24,
             (Shape::Array(length, element), _) => length.saturating_mul(element.size()),
-            (Shape::Struct(_) | Shape::Tuple(_), _) => self.lay_out().1.next_multiple_of(self.align()),
+            (Shape::Struct(_) | Shape::Tuple(_), _) => {
+                self.lay_out().1.next_multiple_of(self.align())
+            }
             _ => 8,
         }
     }
@@ -312,7 +319,11 @@ impl fmt::Display for Type {
                 write!(f, "struct {}", braces(fields.iter().map(spell).collect()))
             }
             Shape::Interface(methods) => {
-                let spell = |(name, ty): &(Symbol, Type)| format!("{name}{}", &ty.to_string()["func".len()..]);
+                let spell = |(name, ty): &(Symbol, Type)| {
+                    let package =
+                        if name.as_str().starts_with(char::is_uppercase) { "" } else { "main." };
+                    format!("{package}{name}{}", &ty.to_string()["func".len()..])
+                };
                 write!(f, "interface {}", braces(methods.iter().map(spell).collect()))
             }
             Shape::Tuple(types) => {

@@ -23,8 +23,8 @@ mod library;
 pub mod load_elim;
 mod origin;
 pub mod sroa;
-pub mod unseen_stores;
 mod states;
+pub mod unseen_stores;
 
 pub use address::Address;
 pub use alias::{Aliases, Location};

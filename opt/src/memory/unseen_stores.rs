@@ -20,7 +20,8 @@ use crate::Context;
 
 /// Deletes the unseen stores, and what was computed only for them.
 pub fn run(func: &mut Func, _: &Context) {
-    let exits: Vec<Block> = func.blocks().filter(|&block| func.successors(block).is_empty()).collect();
+    let exits: Vec<Block> =
+        func.blocks().filter(|&block| func.successors(block).is_empty()).collect();
     if exits.len() + blocks_before(func, exits).len() == func.blocks().count() {
         return;
     }
@@ -38,7 +39,9 @@ pub fn run(func: &mut Func, _: &Context) {
         unseen.extend(tail.filter(|&value| is_plain_write(func, value)));
     }
     for store in unseen {
-        let explain = |_: &Func| Remark::new("this store is deleted, because nothing that can follow it looks at memory");
+        let explain = |_: &Func| {
+            Remark::new("this store is deleted, because nothing that can follow it looks at memory")
+        };
         if func.begin_rewrite("stores deleted", func.span(store), explain) {
             delete_with_operands(func, store);
         }
@@ -56,7 +59,8 @@ fn blocks_before(func: &Func, mut targets: Vec<Block>) -> FxHashSet<Block> {
 
 /// What is needed even if no store is: effects, control, and all that they are computed from.
 fn needed_values(func: &Func) -> FxHashSet<Value> {
-    let is_root = |&value: &Value| func.op(value).has_side_effects() && !is_plain_write(func, value);
+    let is_root =
+        |&value: &Value| func.op(value).has_side_effects() && !is_plain_write(func, value);
     let mut work: Vec<Value> = func.all_instructions().filter(is_root).collect();
     let mut needed: FxHashSet<Value> = work.iter().copied().collect();
     while let Some(value) = work.pop() {
@@ -73,7 +77,8 @@ fn delete_with_operands(func: &mut Func, store: Value) {
     let mut work = vec![store];
     while let Some(value) = work.pop() {
         let op = func.op(value);
-        let can_go = value == store || op.is_pure() || matches!(op, Op::Load(access) if access.is_plain());
+        let can_go =
+            value == store || op.is_pure() || matches!(op, Op::Load(access) if access.is_plain());
         if can_go && !func.is_deleted(value) && func.uses(value).is_empty() {
             work.extend(func.args(value));
             func.delete(value);

@@ -62,7 +62,8 @@ struct Bench {
 }
 
 pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
-    let (go, names): (Vec<String>, Vec<String>) = options.programs.iter().cloned().partition(|name| name == "go");
+    let (go, names): (Vec<String>, Vec<String>) =
+        options.programs.iter().cloned().partition(|name| name == "go");
     if go.is_empty() || !names.is_empty() {
         run_c(&names, options, setup)?;
     }

@@ -58,7 +58,10 @@ fn race(programs: &[PathBuf; 2], rounds: u32) -> io::Result<[f64; 2]> {
     for _ in 0..rounds {
         let outcomes = [Job::new(&programs[0]).succeed()?, Job::new(&programs[1]).succeed()?];
         if outcomes[0].stdout != outcomes[1].stdout {
-            return Err(io::Error::other(format!("{} prints something else", programs[1].display())));
+            return Err(io::Error::other(format!(
+                "{} prints something else",
+                programs[1].display()
+            )));
         }
         for (best, outcome) in best.iter_mut().zip(outcomes) {
             *best = best.min(outcome.cpu_time.as_secs_f64());

@@ -43,7 +43,12 @@ struct Flow<'a> {
 }
 
 /// The graph of a function, given what is known so far of those that it calls.
-pub fn graph_of(func: FuncId, program: &Program, captures: &Captures, callees: &IndexVec<FuncId, Option<Graph>>) -> Graph {
+pub fn graph_of(
+    func: FuncId,
+    program: &Program,
+    captures: &Captures,
+    callees: &IndexVec<FuncId, Option<Graph>>,
+) -> Graph {
     let graph = Graph { func, locations: Default::default(), leaks: Default::default() };
     let mut flow = Flow { program, captures, callees, graph, func, depth: 0 };
     flow.add(Place::Heap, 0, Span::NONE);
@@ -68,10 +73,14 @@ impl Flow<'_> {
 
     fn add(&mut self, place: Place, size: u64, span: Span) {
         let (func, depth) = (self.func, self.depth);
-        let location = Location { func, depth, span, edges: Vec::new(), escapes: false, route: Vec::new() };
+        let location =
+            Location { func, depth, span, edges: Vec::new(), escapes: false, route: Vec::new() };
         self.graph.locations.insert(place, location);
         if size > LARGEST_ON_STACK {
-            self.edge(shifted(into(Place::Heap, "too large for the stack, or of unknown size"), -1), place);
+            self.edge(
+                shifted(into(Place::Heap, "too large for the stack, or of unknown size"), -1),
+                place,
+            );
         }
     }
 
@@ -123,22 +132,30 @@ impl Flow<'_> {
                 self.expr(None, value);
             }
             StmtKind::Return(values) => {
-                func.results.iter().zip(values).for_each(|(&result, value)| self.expr(into(Place::Local(result), "returned"), value));
+                func.results.iter().zip(values).for_each(|(&result, value)| {
+                    self.expr(into(Place::Local(result), "returned"), value)
+                });
             }
             StmtKind::Go(call) => self.expr(into(Place::Heap, "given to a goroutine"), call),
-            StmtKind::Defer(call) if self.depth > 0 => self.expr(into(Place::Heap, "deferred in a loop"), call),
+            StmtKind::Defer(call) if self.depth > 0 => {
+                self.expr(into(Place::Heap, "deferred in a loop"), call)
+            }
             StmtKind::Label(label) => self.depth += u32::from(func.loop_heads.contains(label)),
             StmtKind::For { .. } => self.in_loop(exprs, inner),
             StmtKind::Range { subject, declares, temporaries, .. } => {
                 self.declare(declares);
                 self.declare(temporaries);
-                let element = temporaries.get(1).and_then(|&it| into(Place::Local(it), "ranged over"));
+                let element =
+                    temporaries.get(1).and_then(|&it| into(Place::Local(it), "ranged over"));
                 self.expr(element_hole(element, subject.ty), subject);
                 self.in_loop(Vec::new(), inner);
             }
             kind => {
                 if let StmtKind::Select(clauses, _) = kind {
-                    clauses.iter().flat_map(|it| &it.guard).for_each(|guard| self.declare(&guard.1));
+                    clauses
+                        .iter()
+                        .flat_map(|it| &it.guard)
+                        .for_each(|guard| self.declare(&guard.1));
                 }
                 self.discard(exprs);
                 self.stmts(inner);
@@ -193,20 +210,33 @@ impl Flow<'_> {
             Op::Deref => (shifted(hole, 1), None),
             Op::Index => (element_hole(hole, expr.args[0].ty), None),
             Op::Convert if expr.ty.is_string() => (None, None),
-            Op::Assert(ty) if !ty.is_interface() && !ty.is_one_pointer() => (shifted(hole, 1), None),
-            Op::Box(site) if !expr.args[0].ty.is_one_pointer() => (self.allocate(hole, site, expr.args[0].ty.size(), expr.span), None),
+            Op::Assert(ty) if !ty.is_interface() && !ty.is_one_pointer() => {
+                (shifted(hole, 1), None)
+            }
+            Op::Box(site) if !expr.args[0].ty.is_one_pointer() => {
+                (self.allocate(hole, site, expr.args[0].ty.size(), expr.span), None)
+            }
             Op::New(site) => (self.allocate(hole, site, expr.args[0].ty.size(), expr.span), None),
             Op::MakeSlice(site) => (self.allocate(hole, site, slice_size(expr), expr.span), None),
-            Op::Field(_) | Op::Slice(_) | Op::Convert | Op::Assert(_) | Op::Box(_) | Op::Offset => (hole, None),
+            Op::Field(_) | Op::Slice(_) | Op::Convert | Op::Assert(_) | Op::Box(_) | Op::Offset => {
+                (hole, None)
+            }
             Op::Composite(_) => (hole, hole),
-            Op::Append => (self.fork([hole, copied_elements(expr.ty)], "appended to"), heap("appended")),
-            Op::AppendAll => (self.fork([hole, copied_elements(expr.ty)], "appended to"), copied_elements(expr.ty)),
+            Op::Append => {
+                (self.fork([hole, copied_elements(expr.ty)], "appended to"), heap("appended"))
+            }
+            Op::AppendAll => (
+                self.fork([hole, copied_elements(expr.ty)], "appended to"),
+                copied_elements(expr.ty),
+            ),
             Op::Copy => (None, copied_elements(expr.args[0].ty)),
             Op::MakeMap => (heap("stored in a map"), heap("stored in a map")),
             Op::Send => (None, heap("sent on a channel")),
             Op::Panic => (heap("given to panic"), None),
             Op::CallValue => (None, heap("passed to an unknown function")),
-            Op::CallMethod(_) => (heap("passed to an unknown method"), heap("passed to an unknown method")),
+            Op::CallMethod(_) => {
+                (heap("passed to an unknown method"), heap("passed to an unknown method"))
+            }
             _ => (None, None),
         };
         for (position, operand) in expr.args.iter().enumerate() {
@@ -230,7 +260,10 @@ impl Flow<'_> {
         self.allocate(hole, site, 0, span);
         for local in self.captures.of(func) {
             if self.captures.is_by_reference(local) {
-                self.edge(shifted(into(Place::Site(site), "captured by reference"), -1), Place::Local(local));
+                self.edge(
+                    shifted(into(Place::Site(site), "captured by reference"), -1),
+                    Place::Local(local),
+                );
             } else {
                 self.edge(into(Place::Site(site), "captured by value"), Place::Local(local));
             }
@@ -240,7 +273,8 @@ impl Flow<'_> {
 
     fn bind(&mut self, hole: Hole, locals: &[LocalId], value: &Expr, body: &Expr) {
         self.declare(locals);
-        let holes: Vec<Hole> = locals.iter().map(|&local| into(Place::Local(local), "assigned")).collect();
+        let holes: Vec<Hole> =
+            locals.iter().map(|&local| into(Place::Local(local), "assigned")).collect();
         match value.op {
             Op::Call(callee) => self.call(callee, &value.args, &holes),
             _ => self.expr(holes[0], value),
@@ -261,7 +295,8 @@ fn element_hole(hole: Hole, container: Type) -> Hole {
 
 /// The hole for a slice whose elements are copied to somewhere unknown.
 fn copied_elements(slice: Type) -> Hole {
-    shifted(into(Place::Heap, "its elements are copied"), 1).filter(|_| slice.element().has_pointers())
+    shifted(into(Place::Heap, "its elements are copied"), 1)
+        .filter(|_| slice.element().has_pointers())
 }
 
 /// How many bytes a `make` asks for, or the most there can be if that is not known.

@@ -73,7 +73,10 @@ impl Graph {
             let (reached, paths) = self.paths_to(root);
             for place in reached {
                 let derefs = paths[&place].0;
-                if derefs < 0 && !self.locations[&place].escapes && self.outlives(root, place, program) {
+                if derefs < 0
+                    && !self.locations[&place].escapes
+                    && self.outlives(root, place, program)
+                {
                     let location = &mut self.locations[&place];
                     (location.escapes, location.route) = (true, route(place, &paths));
                     roots.push(place);
@@ -106,7 +109,8 @@ impl Graph {
     /// Whether `holder` may still be in use when the frame's room for `held` is gone or reused.
     fn outlives(&self, holder: Place, held: Place, program: &Program) -> bool {
         let (outer, inner) = (&self.locations[&holder], &self.locations[&held]);
-        let mut around = std::iter::successors(program.funcs[inner.func].parent, |&it| program.funcs[it].parent);
+        let mut around =
+            std::iter::successors(program.funcs[inner.func].parent, |&it| program.funcs[it].parent);
         self.sink(holder, program).is_some()
             || (outer.func == inner.func && outer.depth < inner.depth)
             || around.any(|func| func == outer.func)
@@ -120,14 +124,18 @@ impl Graph {
     }
 
     fn record_leak(&mut self, place: Place, root: Place, derefs: i32, program: &Program) {
-        if let Some(key) = position(&program.funcs[self.func].params, place).zip(self.sink(root, program)) {
+        if let Some(key) =
+            position(&program.funcs[self.func].params, place).zip(self.sink(root, program))
+        {
             self.leaks.entry(key).and_modify(|least| *least = derefs.min(*least)).or_insert(derefs);
         }
     }
 
     /// Where the parameter at `position` may end up.
     pub fn leaks_of(&self, position: usize) -> impl Iterator<Item = (Sink, i32)> {
-        self.leaks.range((position, Sink::Heap)..(position + 1, Sink::Heap)).map(|(key, &derefs)| (key.1, derefs))
+        self.leaks
+            .range((position, Sink::Heap)..(position + 1, Sink::Heap))
+            .map(|(key, &derefs)| (key.1, derefs))
     }
 }
 

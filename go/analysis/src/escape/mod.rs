@@ -32,11 +32,17 @@ pub struct Escapes {
 }
 
 impl Escapes {
-    pub(crate) fn find(program: &Program, captures: &Captures, callees_first: &[FuncId]) -> Escapes {
+    pub(crate) fn find(
+        program: &Program,
+        captures: &Captures,
+        callees_first: &[FuncId],
+    ) -> Escapes {
         let callers = callers(program);
-        let mut graphs: IndexVec<FuncId, Option<Graph>> = program.funcs.iter().map(|_| None).collect();
+        let mut graphs: IndexVec<FuncId, Option<Graph>> =
+            program.funcs.iter().map(|_| None).collect();
         let is_outermost = |func: &FuncId| program.funcs[*func].parent.is_none();
-        let mut work: VecDeque<FuncId> = callees_first.iter().copied().filter(is_outermost).collect();
+        let mut work: VecDeque<FuncId> =
+            callees_first.iter().copied().filter(is_outermost).collect();
         let mut waiting: FxHashSet<FuncId> = work.iter().copied().collect();
         while let Some(func) = work.pop_front() {
             waiting.remove(&func);
@@ -69,7 +75,10 @@ fn callers(program: &Program) -> IndexVec<FuncId, Vec<FuncId>> {
     for func in program.funcs.indices() {
         let outermost = std::iter::successors(Some(func), |&it| program.funcs[it].parent).last();
         let is_call = |callee: &FuncId| program.funcs[*callee].parent.is_none();
-        callees(program, func).into_iter().filter(is_call).for_each(|callee| callers[callee].extend(outermost));
+        callees(program, func)
+            .into_iter()
+            .filter(is_call)
+            .for_each(|callee| callers[callee].extend(outermost));
     }
     callers
 }

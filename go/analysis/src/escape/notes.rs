@@ -27,7 +27,12 @@ impl Escapes {
                 for brief in wording.verdicts(place, location, graph) {
                     let route = location.route.iter().map(|edge| wording.step(edge));
                     let full = [brief.clone()].into_iter().chain(route).collect();
-                    notes.push(Note { func: location.func, span: location.span, brief: Some(brief), full });
+                    notes.push(Note {
+                        func: location.func,
+                        span: location.span,
+                        brief: Some(brief),
+                        full,
+                    });
                 }
             }
         }
@@ -40,13 +45,20 @@ impl Wording<'_> {
         let (name, params) = (self.name(place), &self.program.funcs[graph.func].params);
         match place {
             Place::Site(site) if self.sites.contains_key(&site) => {
-                vec![format!("{name} {}", if location.escapes { "escapes to heap" } else { "does not escape" })]
+                vec![format!(
+                    "{name} {}",
+                    if location.escapes { "escapes to heap" } else { "does not escape" }
+                )]
             }
-            Place::Local(local) if self.program.locals[local].name.is_some() => match params.iter().position(|&it| it == local) {
-                _ if location.escapes => vec![format!("moved to heap: {name}")],
-                Some(position) if self.program.locals[local].ty.has_pointers() => self.leaks(&name, position, graph),
-                _ => Vec::new(),
-            },
+            Place::Local(local) if self.program.locals[local].name.is_some() => {
+                match params.iter().position(|&it| it == local) {
+                    _ if location.escapes => vec![format!("moved to heap: {name}")],
+                    Some(position) if self.program.locals[local].ty.has_pointers() => {
+                        self.leaks(&name, position, graph)
+                    }
+                    _ => Vec::new(),
+                }
+            }
             _ => Vec::new(),
         }
     }
@@ -56,7 +68,8 @@ impl Wording<'_> {
             (Sink::Heap, 0) => format!("leaking param: {name}"),
             (Sink::Heap, _) => format!("leaking param content: {name}"),
             (Sink::Result(result), level) => {
-                let result = self.name(Place::Local(self.program.funcs[graph.func].results[result]));
+                let result =
+                    self.name(Place::Local(self.program.funcs[graph.func].results[result]));
                 format!("leaking param: {name} to result {result} level={level}")
             }
         });
@@ -80,7 +93,8 @@ impl Wording<'_> {
             Place::Site(site) => self.sites.get(&site).map_or("a call".into(), String::clone),
             Place::Local(id) => {
                 let local = &self.program.locals[id];
-                let result = self.program.funcs[local.owner].results.iter().position(|&it| it == id);
+                let result =
+                    self.program.funcs[local.owner].results.iter().position(|&it| it == id);
                 let unnamed = result.map_or("{temp}".into(), |position| format!("~r{position}"));
                 local.name.map_or(unnamed, |name| name.to_string())
             }
@@ -91,17 +105,22 @@ impl Wording<'_> {
 /// An allocation that the user wrote, with a short name for it.
 fn site_name(expr: &Expr, program: &Program, sources: &SourceMap) -> Option<(Site, String)> {
     let site = match expr.op {
-        Op::Closure(func, site) if program.funcs[func].origin == Origin::User => return Some((site, "func literal".into())),
+        Op::Closure(func, site) if program.funcs[func].origin == Origin::User => {
+            return Some((site, "func literal".into()));
+        }
         Op::New(site) | Op::MakeSlice(site) | Op::Box(site) => site,
         _ => return None,
     };
     let (file, range) = sources.locate(expr.span)?;
     let text = String::from_utf8_lossy(&sources.bytes(file)[range]);
     let is_literal = matches!((&expr.op, &expr.args[0].op), (Op::New(_), Op::Composite(_)));
-    Some((site, match text.split_once('{') {
-        Some((ty, _)) if text.ends_with('}') => format!("{ty}{{...}}"),
-        // The only literal without braces is the one that the checker makes for a variadic call.
-        _ if is_literal => "... argument".into(),
-        _ => text.lines().next().unwrap_or_default().into(),
-    }))
+    Some((
+        site,
+        match text.split_once('{') {
+            Some((ty, _)) if text.ends_with('}') => format!("{ty}{{...}}"),
+            // The only literal without braces is the one that the checker makes for a variadic call.
+            _ if is_literal => "... argument".into(),
+            _ => text.lines().next().unwrap_or_default().into(),
+        },
+    ))
 }

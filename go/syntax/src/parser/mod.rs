@@ -29,8 +29,13 @@ struct Parser {
 
 /// The tree of a file, unless it lacks even a `package` clause.
 pub fn parse(tokens: &[Token], diagnostics: &mut Diagnostics) -> Option<File> {
-    let mut parser =
-        Parser { tokens: Vec::new(), at: 0, after_directive: Vec::new(), depth: 0, in_header: false };
+    let mut parser = Parser {
+        tokens: Vec::new(),
+        at: 0,
+        after_directive: Vec::new(),
+        depth: 0,
+        in_header: false,
+    };
     for &token in tokens {
         match token.kind {
             TokenKind::Directive => parser.after_directive.push(parser.tokens.len()),
@@ -129,7 +134,8 @@ impl Parser {
         let mut lines = self.group(Self::values)?;
         for line in 1..lines.len() {
             if lines[line].values.is_empty() && lines[line].ty.is_none() {
-                lines[line] = Values { names: lines[line].names.clone(), ..lines[line - 1].clone() };
+                lines[line] =
+                    Values { names: lines[line].names.clone(), ..lines[line - 1].clone() };
             }
         }
         Ok(lines.into_iter().zip(0..).map(|(line, iota)| Declaration::Const(line, iota)).collect())

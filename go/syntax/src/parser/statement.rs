@@ -140,10 +140,18 @@ impl Parser {
             }
             [test] => (None, test.take(), None),
             [first, test, post] => (first.take(), test.take(), post.take()),
-            _ => return fault(start, "a `for` has one clause or three, and then `{` on the same line"),
+            _ => {
+                return fault(
+                    start,
+                    "a `for` has one clause or three, and then `{` on the same line",
+                );
+            }
         };
         if let Some(Stmt { kind, span }) = &post
-            && matches!(kind, StmtKind::Assign(Assignment { defines: true, .. }) | StmtKind::Range(..))
+            && matches!(
+                kind,
+                StmtKind::Assign(Assignment { defines: true, .. }) | StmtKind::Range(..)
+            )
         {
             return fault(*span, "the last clause of a `for` cannot declare anything");
         }
@@ -170,7 +178,9 @@ impl Parser {
             _ => (None, None),
         };
         let kind = match asserted.map(|value| &value.kind) {
-            Some(ExprKind::Assert(value, None)) => StmtKind::TypeSwitch(name, *value.clone(), clauses),
+            Some(ExprKind::Assert(value, None)) => {
+                StmtKind::TypeSwitch(name, *value.clone(), clauses)
+            }
             _ => StmtKind::Switch(condition(subject)?, clauses),
         };
         headed(header.pop().flatten(), kind, self.since(start))
@@ -204,7 +214,9 @@ fn condition(part: Option<Stmt>) -> Parsed<Option<Expr>> {
 
 fn headed(first: Option<Stmt>, kind: StmtKind, span: glass_source::Span) -> Parsed<StmtKind> {
     match first {
-        Some(Stmt { kind: StmtKind::Range(..), span }) => fault(span, "`range` is out of place here"),
+        Some(Stmt { kind: StmtKind::Range(..), span }) => {
+            fault(span, "`range` is out of place here")
+        }
         Some(first) => Ok(StmtKind::Headed(first.into(), Stmt { kind, span }.into())),
         None => Ok(kind),
     }

@@ -133,7 +133,8 @@ impl Parser {
             if is_variadic {
                 return fault(this.peek().span, "only the last parameter can have `...`");
             }
-            let is_named = this.is_name() && !matches!(this.ahead(1).text.as_str(), "," | ")" | ".");
+            let is_named =
+                this.is_name() && !matches!(this.ahead(1).text.as_str(), "," | ")" | ".");
             let name = is_named.then(|| this.name()).transpose()?;
             is_variadic = this.eat("...");
             Ok(Field { name, ty: this.ty()? })

@@ -14,7 +14,11 @@ impl Checker<'_> {
     }
 
     /// Assigns values that have been checked, or have failed to be, to the targets of `source`.
-    pub(super) fn assign_all(&mut self, source: &Assignment, values: Checked<Vec<Expr>>) -> Checked<StmtKind> {
+    pub(super) fn assign_all(
+        &mut self,
+        source: &Assignment,
+        values: Checked<Vec<Expr>>,
+    ) -> Checked<StmtKind> {
         let result = values.and_then(|values| self.pair_up(source, values));
         if result.is_err() && source.defines {
             self.declare_broken(source.targets.iter().filter_map(ast::Expr::as_name));
@@ -37,16 +41,21 @@ impl Checker<'_> {
                     declares.push(local);
                     self.mention(local, name.span)
                 }
-                None if source.defines => return self.error(target.span, "only a name can stand before `:=`"),
+                None if source.defines => {
+                    return self.error(target.span, "only a name can stand before `:=`");
+                }
                 _ => self.target(target)?,
             };
             values.push(self.assign(value, place.ty)?);
             targets.push(place);
         }
-        let names = source.targets.iter().filter_map(ast::Expr::as_name).filter(|it| !it.is_blank());
+        let names =
+            source.targets.iter().filter_map(ast::Expr::as_name).filter(|it| !it.is_blank());
         match first_repeat(names.map(|name| (name.symbol, name.span))) {
             Some(span) if source.defines => self.error(span, "this name is repeated before `:=`"),
-            _ if source.defines && declares.is_empty() => self.error(targets[0].span, "there is no new variable before `:=`"),
+            _ if source.defines && declares.is_empty() => {
+                self.error(targets[0].span, "there is no new variable before `:=`")
+            }
             _ => Ok(StmtKind::Assign { declares, targets, values }),
         }
     }
@@ -64,12 +73,19 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn update(&mut self, operator: Operator, target: &ast::Expr, value: &ast::Expr, span: Span) -> Checked<StmtKind> {
+    pub(super) fn update(
+        &mut self,
+        operator: Operator,
+        target: &ast::Expr,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Checked<StmtKind> {
         let (target, value) = (self.target(target)?, self.value(value)?);
         if let Op::Local(local) = target.op {
             self.unused.swap_remove(&local);
         }
-        let [target, value] = self.binary(operator, target, value, span)?.args.try_into().map_err(|_| Reported)?;
+        let [target, value] =
+            self.binary(operator, target, value, span)?.args.try_into().map_err(|_| Reported)?;
         Ok(StmtKind::Update(operator, target, value))
     }
 
@@ -78,7 +94,8 @@ impl Checker<'_> {
         use Op::*;
         let value = self.results(source)?;
         match value.op {
-            Call(_) | CallValue | CallMethod(_) | Receive | Close | Copy | Delete | Panic | Recover | Print | Println => Ok(value),
+            Call(_) | CallValue | CallMethod(_) | Receive | Close | Copy | Delete | Panic
+            | Recover | Print | Println => Ok(value),
             _ => self.error(source.span, "this value is not used"),
         }
     }
@@ -87,23 +104,41 @@ impl Checker<'_> {
     pub(super) fn later(&mut self, source: &ast::Expr) -> Checked<Expr> {
         match self.effect(source)? {
             call if call.op == Op::Receive => self.error(source.span, "this must be a call"),
-            mut call if call.op == Op::CallValue && call.args.len() == 1 && call.ty == Type::void() => Ok(call.args.remove(0)),
+            mut call
+                if call.op == Op::CallValue && call.args.len() == 1 && call.ty == Type::void() =>
+            {
+                Ok(call.args.remove(0))
+            }
             call => self.postpone(call, &Signature::default()),
         }
     }
 
-    pub(super) fn send(&mut self, channel: &ast::Expr, value: &ast::Expr, span: Span) -> Checked<Expr> {
+    pub(super) fn send(
+        &mut self,
+        channel: &ast::Expr,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
         let channel = self.value(channel)?;
         let element = self.channel_element(&channel, Direction::Send)?;
         Ok(expr(Op::Send, [channel, self.value_for(value, element)?], Type::void(), span))
     }
 
-    pub(super) fn return_statement(&mut self, sources: &[ast::Expr], span: Span) -> Checked<StmtKind> {
+    pub(super) fn return_statement(
+        &mut self,
+        sources: &[ast::Expr],
+        span: Span,
+    ) -> Checked<StmtKind> {
         let results = self.program.funcs[self.context.func].results.clone();
-        if sources.is_empty() && results.iter().all(|&result| self.program.locals[result].name.is_some()) {
+        if sources.is_empty()
+            && results.iter().all(|&result| self.program.locals[result].name.is_some())
+        {
             return Ok(StmtKind::Return(Vec::new()));
         }
         let values = self.values(sources, results.len(), span)?.into_iter().zip(results);
-        values.map(|(value, result)| self.assign(value, self.program.locals[result].ty)).collect::<Checked<_>>().map(StmtKind::Return)
+        values
+            .map(|(value, result)| self.assign(value, self.program.locals[result].ty))
+            .collect::<Checked<_>>()
+            .map(StmtKind::Return)
     }
 }

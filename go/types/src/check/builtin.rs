@@ -9,11 +9,18 @@ use crate::hir::{Expr, Op};
 use crate::{Basic, Shape, Type};
 
 pub const NAMES: [&str; 12] = [
-    "append", "cap", "close", "copy", "delete", "len", "make", "new", "panic", "print", "println", "recover",
+    "append", "cap", "close", "copy", "delete", "len", "make", "new", "panic", "print", "println",
+    "recover",
 ];
 
 impl Checker<'_> {
-    pub(super) fn builtin(&mut self, name: &str, args: &[ast::Expr], spreads: bool, span: Span) -> Checked<Expr> {
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        args: &[ast::Expr],
+        spreads: bool,
+        span: Span,
+    ) -> Checked<Expr> {
         let (void, int) = (Type::void(), Type::from(Basic::Int));
         let (op, args, ty) = match (name, args, spreads) {
             ("len", [container], false) => return self.measure(Op::Len, container, span),
@@ -49,12 +56,20 @@ impl Checker<'_> {
                 self.channel_element(&channel, Direction::Send)?;
                 (Op::Close, vec![channel], void)
             }
-            ("panic", [value], false) => (Op::Panic, vec![self.value_for(value, Type::any())?], void),
+            ("panic", [value], false) => {
+                (Op::Panic, vec![self.value_for(value, Type::any())?], void)
+            }
             ("recover", [], false) => (Op::Recover, Vec::new(), Type::any()),
             ("print", _, false) => (Op::Print, self.printable(args)?, void),
             ("println", _, false) => (Op::Println, self.printable(args)?, void),
-            ("offset", [base, bytes], false) => (Op::Offset, vec![self.value(base)?, self.value_for(bytes, int)?], Basic::Pointer.into()),
-            _ => return self.error(span, format!("these are not the arguments that `{name}` takes")),
+            ("offset", [base, bytes], false) => (
+                Op::Offset,
+                vec![self.value(base)?, self.value_for(bytes, int)?],
+                Basic::Pointer.into(),
+            ),
+            _ => {
+                return self.error(span, format!("these are not the arguments that `{name}` takes"));
+            }
         };
         Ok(expr(op, args, ty, span))
     }
@@ -68,7 +83,9 @@ impl Checker<'_> {
             _ => false,
         };
         match known_length(&container).filter(|_| !container.has_call()) {
-            _ if !applies => self.error(source.span, format!("this cannot be asked of `{}`", container.ty)),
+            _ if !applies => {
+                self.error(source.span, format!("this cannot be asked of `{}`", container.ty))
+            }
             Some(length) => Ok(constant(length, Basic::Int, span)),
             None => Ok(expr(op, [container], Basic::Int, span)),
         }
@@ -76,7 +93,8 @@ impl Checker<'_> {
 
     fn make(&mut self, ty: &ast::Expr, sizes: &[ast::Expr], span: Span) -> Checked<Expr> {
         let ty = self.ty(ty)?;
-        let mut sizes = sizes.iter().map(|size| self.index_value(size)).collect::<Checked<Vec<_>>>()?;
+        let mut sizes =
+            sizes.iter().map(|size| self.index_value(size)).collect::<Checked<Vec<_>>>()?;
         let op = match (ty.shape(), sizes.len()) {
             (Shape::Slice(_), 1 | 2) => Op::MakeSlice(self.site()),
             (Shape::Map(..), 0 | 1) => Op::MakeMap,
@@ -108,7 +126,9 @@ impl Checker<'_> {
 
     fn printable(&mut self, args: &[ast::Expr]) -> Checked<Vec<Expr>> {
         let values = self.list(args)?.into_iter().map(|value| match value.ty.shape() {
-            Shape::Struct(_) | Shape::Array(..) => self.error(value.span, format!("`print` cannot print `{}`", value.ty)),
+            Shape::Struct(_) | Shape::Array(..) => {
+                self.error(value.span, format!("`print` cannot print `{}`", value.ty))
+            }
             _ => self.with_default_type(value),
         });
         values.collect()

@@ -19,7 +19,12 @@ impl Checker<'_> {
             (Some(ast::Expr { kind: ExprKind::ArrayType(None, element), .. }), _) => {
                 let element = self.ty(element)?;
                 let (positions, values, length) = self.indexed(elements, element)?;
-                return Ok(expr(Op::Composite(positions), values, self.array_of(length, element, source)?, span));
+                return Ok(expr(
+                    Op::Composite(positions),
+                    values,
+                    self.array_of(length, element, source)?,
+                    span,
+                ));
             }
             (Some(written), _) => self.ty(written)?,
             (None, Some(implied)) => implied,
@@ -34,7 +39,9 @@ impl Checker<'_> {
                 Ok(self.slice_literal(positions, values, length, ty, span))
             }
             Shape::Array(room, element) => match self.indexed(elements, element)? {
-                (positions, values, length) if length <= room => Ok(expr(Op::Composite(positions), values, ty, span)),
+                (positions, values, length) if length <= room => {
+                    Ok(expr(Op::Composite(positions), values, ty, span))
+                }
                 _ => self.error(span, format!("these elements do not fit in `{ty}`")),
             },
             Shape::Pointer(target) if written.is_none() && target.pointee().is_none() => {
@@ -45,7 +52,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn slice_literal(&mut self, positions: Vec<u64>, values: Vec<Expr>, length: u64, ty: Type, span: Span) -> Expr {
+    pub(super) fn slice_literal(
+        &mut self,
+        positions: Vec<u64>,
+        values: Vec<Expr>,
+        length: u64,
+        ty: Type,
+        span: Span,
+    ) -> Expr {
         let array_type = Type::from(Shape::Array(length, ty.element()));
         let array = expr(Op::Composite(positions), values, array_type, span);
         let pointer = expr(Op::New(self.site()), [array], array_type.pointer(), span);
@@ -81,11 +95,24 @@ impl Checker<'_> {
         }
     }
 
-    fn struct_literal(&mut self, ty: Type, fields: &[Field], elements: &Elements, span: Span) -> Checked<Expr> {
+    fn struct_literal(
+        &mut self,
+        ty: Type,
+        fields: &[Field],
+        elements: &Elements,
+        span: Span,
+    ) -> Checked<Expr> {
         let (mut positions, mut values) = (Vec::new(), Vec::new());
         let is_keyed = elements.iter().all(|(key, _)| key.is_some());
-        if !is_keyed && (elements.len() != fields.len() || elements.iter().any(|(key, _)| key.is_some())) {
-            return self.error(span, format!("give `{ty}` a value for each field, or else name every field that is given"));
+        if !is_keyed
+            && (elements.len() != fields.len() || elements.iter().any(|(key, _)| key.is_some()))
+        {
+            return self.error(
+                span,
+                format!(
+                    "give `{ty}` a value for each field, or else name every field that is given"
+                ),
+            );
         }
         for (mut position, (key, value)) in elements.iter().enumerate() {
             if let Some(key) = key {
@@ -102,13 +129,22 @@ impl Checker<'_> {
         Ok(expr(Op::Composite(positions), values, ty, span))
     }
 
-    fn map_literal(&mut self, ty: Type, key_type: Type, element: Type, elements: &Elements, span: Span) -> Checked<Expr> {
+    fn map_literal(
+        &mut self,
+        ty: Type,
+        key_type: Type,
+        element: Type,
+        elements: &Elements,
+        span: Span,
+    ) -> Checked<Expr> {
         let mut args = Vec::new();
         for (key, value) in elements {
             let Some(key) = key else { return self.error(value.span, "this value has no key") };
             args.extend([self.element(key, key_type)?, self.element(value, element)?]);
         }
-        match first_repeat(args.iter().step_by(2).filter_map(|key| Some((key.constant()?, key.span)))) {
+        match first_repeat(
+            args.iter().step_by(2).filter_map(|key| Some((key.constant()?, key.span))),
+        ) {
             Some(span) => self.error(span, "this key is in the map already"),
             None => Ok(expr(Op::MakeMap, args, ty, span)),
         }

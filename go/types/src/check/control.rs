@@ -28,29 +28,39 @@ impl Checker<'_> {
     fn statement(&mut self, source: &ast::Stmt, label: Option<Name>) -> Checked<Stmt> {
         let span = source.span;
         let kind = match &source.kind {
-            Source::Declare(lines) => StmtKind::Block(lines.iter().filter_map(|it| self.declaration(it)).collect()),
+            Source::Declare(lines) => {
+                StmtKind::Block(lines.iter().filter_map(|it| self.declaration(it)).collect())
+            }
             Source::Expr(value) => StmtKind::Expr(self.effect(value)?),
             Source::Send(channel, value) => StmtKind::Expr(self.send(channel, value, span)?),
             Source::Assign(assignment) => self.assignment(assignment, span)?,
-            Source::Update(operator, target, value) => self.update(*operator, target, value, span)?,
+            Source::Update(operator, target, value) => {
+                self.update(*operator, target, value, span)?
+            }
             Source::Go(call) => StmtKind::Go(self.later(call)?),
             Source::Defer(call) => StmtKind::Defer(self.later(call)?),
             Source::Return(values) => self.return_statement(values, span)?,
             Source::Break(name) => StmtKind::Goto(self.break_target(*name, span)?),
             Source::Continue(name) => StmtKind::Goto(self.continue_target(*name, span)?),
             Source::Goto(name) => StmtKind::Goto(self.goto(*name)),
-            Source::Fallthrough => return self.error(span, "`fallthrough` must end a case that another follows"),
+            Source::Fallthrough => {
+                return self.error(span, "`fallthrough` must end a case that another follows");
+            }
             Source::Labeled(name, inner) => {
-                let mark = Stmt { kind: StmtKind::Label(self.place_label(*name)?), span: name.span };
+                let mark =
+                    Stmt { kind: StmtKind::Label(self.place_label(*name)?), span: name.span };
                 StmtKind::Block(vec![mark, self.statement(inner, Some(*name))?])
             }
             Source::Block(body) => StmtKind::Block(self.block(body)),
             Source::Headed(first, rest) => StmtKind::Block(self.scoped(|this| {
-                [this.statement(first, None), this.statement(rest, label)].into_iter().collect::<Checked<_>>()
+                [this.statement(first, None), this.statement(rest, label)]
+                    .into_iter()
+                    .collect::<Checked<_>>()
             })?),
             Source::If(test, body, otherwise) => {
                 let (test, body) = (self.condition(test), self.block(body));
-                let otherwise = otherwise.iter().filter_map(|it| self.statement(it, None).ok()).collect();
+                let otherwise =
+                    otherwise.iter().filter_map(|it| self.statement(it, None).ok()).collect();
                 StmtKind::If(test?, body, otherwise)
             }
             Source::For { condition, post, body } => {
@@ -59,12 +69,19 @@ impl Checker<'_> {
                 let body = self.loop_body(body, label);
                 StmtKind::For { condition: condition?, post, body }
             }
-            Source::Range(assignment, body) => self.scoped(|this| this.range(assignment, body, label, span))?,
+            Source::Range(assignment, body) => {
+                self.scoped(|this| this.range(assignment, body, label, span))?
+            }
             Source::Switch(subject, cases) => self.switch(subject.as_ref(), cases, label, span)?,
-            Source::TypeSwitch(name, subject, cases) => self.type_switch(*name, subject, cases, label, span)?,
+            Source::TypeSwitch(name, subject, cases) => {
+                self.type_switch(*name, subject, cases, label, span)?
+            }
             Source::Select(cases) => {
                 let (clauses, exit) = self.breakable(label, None, |this| {
-                    cases.iter().filter_map(|case| this.scoped(|this| this.select_clause(case)).ok()).collect()
+                    cases
+                        .iter()
+                        .filter_map(|case| this.scoped(|this| this.select_clause(case)).ok())
+                        .collect()
                 });
                 StmtKind::Select(clauses, exit)
             }
@@ -75,7 +92,9 @@ impl Checker<'_> {
     fn condition(&mut self, source: &ast::Expr) -> Checked<Expr> {
         match self.typed(source)? {
             test if test.ty.is_boolean() => Ok(test),
-            other => self.error(source.span, format!("a condition must be a `bool`, not `{}`", other.ty)),
+            other => {
+                self.error(source.span, format!("a condition must be a `bool`, not `{}`", other.ty))
+            }
         }
     }
 
@@ -86,7 +105,12 @@ impl Checker<'_> {
     }
 
     /// Temporaries of the given types, and a statement that assigns them to the targets.
-    fn through_temporaries(&mut self, source: &Assignment, types: &[Type], span: Span) -> Checked<(Vec<LocalId>, Stmt)> {
+    fn through_temporaries(
+        &mut self,
+        source: &Assignment,
+        types: &[Type],
+        span: Span,
+    ) -> Checked<(Vec<LocalId>, Stmt)> {
         if let Some(extra) = source.targets.get(types.len()) {
             return self.error(extra.span, "there is no value for this variable");
         }
@@ -96,7 +120,13 @@ impl Checker<'_> {
         Ok((temporaries, Stmt { kind: self.assign_all(source, Ok(values))?, span }))
     }
 
-    fn range(&mut self, source: &Assignment, body: &[ast::Stmt], label: Option<Name>, span: Span) -> Checked<StmtKind> {
+    fn range(
+        &mut self,
+        source: &Assignment,
+        body: &[ast::Stmt],
+        label: Option<Name>,
+        span: Span,
+    ) -> Checked<StmtKind> {
         let subject = self.container(&source.values[0])?;
         let types = match *subject.ty.shape() {
             Shape::Array(_, element) | Shape::Slice(element) => vec![Basic::Int.into(), element],
@@ -107,7 +137,9 @@ impl Checker<'_> {
         };
         let (temporaries, mut first) = self.through_temporaries(source, &types, span)?;
         // In Go 1.19 the variables are made once, and all rounds share them.
-        let StmtKind::Assign { declares, .. } = &mut first.kind else { unreachable!("it is an assignment") };
+        let StmtKind::Assign { declares, .. } = &mut first.kind else {
+            unreachable!("it is an assignment")
+        };
         let declares = std::mem::take(declares);
         let mut body = self.loop_body(body, label);
         body.statements.insert(0, first);
@@ -122,58 +154,114 @@ impl Checker<'_> {
 
     fn initialize(&self, local: LocalId, value: Expr) -> Stmt {
         let span = value.span;
-        Stmt { kind: StmtKind::Assign { declares: vec![local], targets: vec![self.mention(local, span)], values: vec![value] }, span }
+        Stmt {
+            kind: StmtKind::Assign {
+                declares: vec![local],
+                targets: vec![self.mention(local, span)],
+                values: vec![value],
+            },
+            span,
+        }
     }
 
-    fn switch(&mut self, subject: Option<&ast::Expr>, cases: &Cases, label: Option<Name>, span: Span) -> Checked<StmtKind> {
-        let (subject, setting) = subject.map(|it| self.typed(it).map(|it| self.save(it))).transpose()?.unzip();
+    fn switch(
+        &mut self,
+        subject: Option<&ast::Expr>,
+        cases: &Cases,
+        label: Option<Name>,
+        span: Span,
+    ) -> Checked<StmtKind> {
+        let (subject, setting) =
+            subject.map(|it| self.typed(it).map(|it| self.save(it))).transpose()?.unzip();
         let labels: Vec<Label> = cases.iter().map(|_| self.new_label()).collect();
         let (clauses, exit) = self.breakable(label, None, |this| {
             let clause = |(at, case): (usize, &ast::Clause<Vec<ast::Expr>>)| {
-                let guard = case.guard.iter().flatten().map(|it| this.case(subject.as_ref(), it)).collect::<Checked<_>>()?;
-                Ok(Clause { guard, label: labels[at], body: this.case_body(&case.body, labels.get(at + 1)) })
+                let guard = case
+                    .guard
+                    .iter()
+                    .flatten()
+                    .map(|it| this.case(subject.as_ref(), it))
+                    .collect::<Checked<_>>()?;
+                Ok(Clause {
+                    guard,
+                    label: labels[at],
+                    body: this.case_body(&case.body, labels.get(at + 1)),
+                })
             };
             cases.iter().enumerate().map(clause).collect::<Checked<Vec<Clause<Vec<Expr>>>>>()
         });
         let clauses = clauses?;
-        let compared = clauses.iter().flat_map(|it| &it.guard).filter_map(|test| subject.as_ref().and(test.args.last()));
-        if let Some(span) = first_repeat(compared.filter_map(|it| Some((it.constant().filter(|_| !it.ty.is_boolean())?, it.span)))) {
+        let compared = clauses
+            .iter()
+            .flat_map(|it| &it.guard)
+            .filter_map(|test| subject.as_ref().and(test.args.last()));
+        if let Some(span) = first_repeat(
+            compared
+                .filter_map(|it| Some((it.constant().filter(|_| !it.ty.is_boolean())?, it.span))),
+        ) {
             return self.error(span, "this case appears twice");
         }
-        Ok(StmtKind::Block(setting.into_iter().chain([Stmt { kind: StmtKind::Switch(clauses, exit), span }]).collect()))
+        Ok(StmtKind::Block(
+            setting
+                .into_iter()
+                .chain([Stmt { kind: StmtKind::Switch(clauses, exit), span }])
+                .collect(),
+        ))
     }
 
     fn case(&mut self, subject: Option<&Expr>, source: &ast::Expr) -> Checked<Expr> {
         let Some(subject) = subject else { return self.condition(source) };
         let value = self.value(source)?;
-        self.binary(Operator::Equal, subject.clone(), value, source.span).and_then(|it| self.with_default_type(it))
+        self.binary(Operator::Equal, subject.clone(), value, source.span)
+            .and_then(|it| self.with_default_type(it))
     }
 
     fn case_body(&mut self, body: &[ast::Stmt], next: Option<&Label>) -> Vec<Stmt> {
-        let ([rest @ .., ast::Stmt { kind: Source::Fallthrough, span }], Some(&next)) = (body, next) else {
+        let ([rest @ .., ast::Stmt { kind: Source::Fallthrough, span }], Some(&next)) =
+            (body, next)
+        else {
             return self.block(body);
         };
-        self.block(rest).into_iter().chain([Stmt { kind: StmtKind::Goto(next), span: *span }]).collect()
+        self.block(rest)
+            .into_iter()
+            .chain([Stmt { kind: StmtKind::Goto(next), span: *span }])
+            .collect()
     }
 
-    fn type_switch(&mut self, name: Option<Name>, subject: &ast::Expr, cases: &Cases, label: Option<Name>, span: Span) -> Checked<StmtKind> {
+    fn type_switch(
+        &mut self,
+        name: Option<Name>,
+        subject: &ast::Expr,
+        cases: &Cases,
+        label: Option<Name>,
+        span: Span,
+    ) -> Checked<StmtKind> {
         let subject = self.value(subject)?;
         self.check_assertion(&subject, Type::any(), span)?;
         let (subject, setting) = self.save(subject);
         let mut variables = Vec::new();
         let (clauses, exit) = self.breakable(label, None, |this| {
-            let clause = |case| this.scoped(|this| this.type_clause(name, &subject, case, &mut variables));
+            let clause =
+                |case| this.scoped(|this| this.type_clause(name, &subject, case, &mut variables));
             cases.iter().map(clause).collect::<Checked<Vec<_>>>()
         });
         // Each clause has a variable of its own, and a use in any one is enough.
         let unused = variables.iter().filter(|it| self.unused.swap_remove(*it).is_some()).count();
-        if let (Some(name), Some(&first), true) = (name, variables.first(), unused == variables.len()) {
+        if let (Some(name), Some(&first), true) =
+            (name, variables.first(), unused == variables.len())
+        {
             self.unused.insert(first, name);
         }
         Ok(StmtKind::Block(vec![setting, Stmt { kind: StmtKind::Switch(clauses?, exit), span }]))
     }
 
-    fn type_clause(&mut self, name: Option<Name>, subject: &Expr, case: &ast::Clause<Vec<ast::Expr>>, variables: &mut Vec<LocalId>) -> Checked<Clause<Vec<Expr>>> {
+    fn type_clause(
+        &mut self,
+        name: Option<Name>,
+        subject: &Expr,
+        case: &ast::Clause<Vec<ast::Expr>>,
+        variables: &mut Vec<LocalId>,
+    ) -> Checked<Clause<Vec<Expr>>> {
         let mut guard = Vec::new();
         for source in case.guard.iter().flatten() {
             if source.as_name().is_some_and(|name| name.symbol.as_str() == "nil") {
@@ -187,7 +275,9 @@ impl Checker<'_> {
         let mut body = Vec::new();
         if let Some(name) = name {
             let value = match guard[..] {
-                [Expr { op: Op::Holds(ty), span, .. }] => expr(Op::Assert(ty), [subject.clone()], ty, span),
+                [Expr { op: Op::Holds(ty), span, .. }] => {
+                    expr(Op::Assert(ty), [subject.clone()], ty, span)
+                }
                 _ => subject.clone(),
             };
             let variable = self.declare_variable(name, value.ty);
@@ -198,15 +288,21 @@ impl Checker<'_> {
         Ok(Clause { guard, label: self.new_label(), body })
     }
 
-    fn select_clause(&mut self, case: &ast::Clause<ast::Stmt>) -> Checked<Clause<Option<(Expr, Vec<LocalId>)>>> {
+    fn select_clause(
+        &mut self,
+        case: &ast::Clause<ast::Stmt>,
+    ) -> Checked<Clause<Option<(Expr, Vec<LocalId>)>>> {
         let mut body = Vec::new();
         let guard = match case.guard.as_ref().map(|guard| (&guard.kind, guard.span)) {
             None => None,
-            Some((Source::Send(channel, value), span)) => Some((self.send(channel, value, span)?, Vec::new())),
+            Some((Source::Send(channel, value), span)) => {
+                Some((self.send(channel, value, span)?, Vec::new()))
+            }
             Some((Source::Expr(source), _)) => Some((self.receipt(source)?, Vec::new())),
             Some((Source::Assign(source), span)) if source.values.len() == 1 => {
                 let receipt = self.receipt(&source.values[0])?;
-                let (temporaries, first) = self.through_temporaries(source, &[receipt.ty, Basic::Bool.into()], span)?;
+                let (temporaries, first) =
+                    self.through_temporaries(source, &[receipt.ty, Basic::Bool.into()], span)?;
                 body.push(first);
                 Some((receipt, temporaries))
             }

@@ -20,13 +20,21 @@ impl Checker<'_> {
         match &mut value.op {
             Op::Constant(known) => match known.fit(ty) {
                 Ok(fitted) => *known = fitted,
-                Err(why) => return self.error(value.span, format!("the constant {known} cannot be of type `{ty}`: {why}")),
+                Err(why) => {
+                    return self.error(
+                        value.span,
+                        format!("the constant {known} cannot be of type `{ty}`: {why}"),
+                    );
+                }
             },
             Op::Zero if ty.has_nil() => {}
             Op::Binary(operator) if operator.is_comparison() && ty.is_boolean() => {}
             Op::Binary(operator) if operator.is_shift() => {
                 if !ty.is_integer() && !ty.is_untyped() {
-                    return self.error(value.span, format!("the shifted operand would be of type `{ty}`, not an integer"));
+                    return self.error(
+                        value.span,
+                        format!("the shifted operand would be of type `{ty}`, not an integer"),
+                    );
                 }
                 self.settle(&mut value.args[0], ty)?;
             }
@@ -58,11 +66,17 @@ impl Checker<'_> {
         if from == ty {
             Ok(value)
         } else if is_assignable(from, ty) {
-            let op = if ty.is_interface() && !from.is_interface() { Op::Box(self.site()) } else { Op::Convert };
+            let op = if ty.is_interface() && !from.is_interface() {
+                Op::Box(self.site())
+            } else {
+                Op::Convert
+            };
             Ok(expr(op, [value], ty, span))
         } else {
             let reason = match from.missing_method(ty) {
-                Some((name, its)) if from.pointer().method(name, its).is_some() => format!(": its method `{name}` needs a pointer"),
+                Some((name, its)) if from.pointer().method(name, its).is_some() => {
+                    format!(": its method `{name}` needs a pointer")
+                }
                 Some((name, its)) => format!(": it lacks the method `{name}`, of type `{its}`"),
                 None => String::new(),
             };
@@ -73,7 +87,11 @@ impl Checker<'_> {
     /// `ty(value)`
     pub(super) fn convert(&mut self, mut value: Expr, ty: Type, span: Span) -> Checked<Expr> {
         if let (Some(known), Some(_)) = (value.constant(), ty.basic()) {
-            let known = if ty.is_string() && value.ty.is_integer() { character(known) } else { known.clone() };
+            let known = if ty.is_string() && value.ty.is_integer() {
+                character(known)
+            } else {
+                known.clone()
+            };
             let mut result = constant(known, Shape::Untyped(Basic::Int), span);
             return self.settle(&mut result, ty).map(|()| result);
         }

@@ -21,9 +21,10 @@ impl Checker<'_> {
                 self.context.iota = outer;
                 (result.map(|()| None), &line.names[..])
             }
-            Declaration::Type { name, is_alias, ty } => {
-                (self.type_declaration(*name, *is_alias, ty).map(|()| None), std::slice::from_ref(name))
-            }
+            Declaration::Type { name, is_alias, ty } => (
+                self.type_declaration(*name, *is_alias, ty).map(|()| None),
+                std::slice::from_ref(name),
+            ),
         };
         result.unwrap_or_else(|_| {
             self.declare_broken(names.iter().copied());
@@ -44,7 +45,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn type_declaration(&mut self, name: Name, is_alias: bool, definition: &ast::Expr) -> Checked<()> {
+    fn type_declaration(
+        &mut self,
+        name: Name,
+        is_alias: bool,
+        definition: &ast::Expr,
+    ) -> Checked<()> {
         self.program.funcs[self.context.func].declares_type = true;
         if is_alias {
             return self.ty(definition).map(|ty| self.declare(name, Entity::Type(ty)));
@@ -75,7 +81,11 @@ impl Checker<'_> {
         let is_endless = contains(definition, ty);
         let named = ty.named().expect("only a declared type is defined");
         named.definition.get_or_init(|| if is_endless { Basic::Int.into() } else { definition });
-        if is_endless { self.error(span, format!("the type `{ty}` contains itself")) } else { Ok(()) }
+        if is_endless {
+            self.error(span, format!("the type `{ty}` contains itself"))
+        } else {
+            Ok(())
+        }
     }
 
     /// The type of each variable, which is inferred if it is not given, and the values if any.
@@ -95,7 +105,12 @@ impl Checker<'_> {
 
     fn local_variables(&mut self, line: &Values) -> Checked<Stmt> {
         let (types, values) = self.variable_types(line)?;
-        let declares: Vec<_> = line.names.iter().zip(types).map(|(&name, ty)| self.declare_variable(name, ty)).collect();
+        let declares: Vec<_> = line
+            .names
+            .iter()
+            .zip(types)
+            .map(|(&name, ty)| self.declare_variable(name, ty))
+            .collect();
         let targets = declares.iter().zip(&line.names).take(values.len());
         let targets = targets.map(|(&local, name)| self.mention(local, name.span)).collect();
         Ok(Stmt { kind: StmtKind::Assign { declares, targets, values }, span: line.names[0].span })

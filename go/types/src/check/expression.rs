@@ -24,7 +24,9 @@ impl Checker<'_> {
     pub(super) fn operand(&mut self, source: &ast::Expr) -> Checked<Operand> {
         let span = source.span;
         Ok(Operand::Value(match &source.kind {
-            ExprKind::Name(name) => return self.look_up(*name).and_then(|it| self.entity(it, span)),
+            ExprKind::Name(name) => {
+                return self.look_up(*name).and_then(|it| self.entity(it, span));
+            }
             ExprKind::Paren(inner) => return self.operand(inner),
             ExprKind::Select(left, name) => return self.selector(left, *name, span),
             ExprKind::Unary(Unary::Star, operand) => match self.operand(operand)? {
@@ -33,11 +35,17 @@ impl Checker<'_> {
             },
             ExprKind::Number(text) => match Constant::parse(text.as_str()) {
                 Some((value, basic)) => constant(value, Shape::Untyped(basic), span),
-                None if text.as_str().ends_with('i') => return self.error(span, "complex numbers are not supported"),
+                None if text.as_str().ends_with('i') => {
+                    return self.error(span, "complex numbers are not supported");
+                }
                 None => return self.error(span, "this is not a valid number"),
             },
-            ExprKind::Rune(number) => constant(i128::from(*number), Shape::Untyped(Basic::Int32), span),
-            ExprKind::String(bytes) => constant(Constant::String(bytes.clone()), Shape::Untyped(Basic::String), span),
+            ExprKind::Rune(number) => {
+                constant(i128::from(*number), Shape::Untyped(Basic::Int32), span)
+            }
+            ExprKind::String(bytes) => {
+                constant(Constant::String(bytes.clone()), Shape::Untyped(Basic::String), span)
+            }
             ExprKind::Composite(..) => self.composite(source, None)?,
             ExprKind::Closure(signature, body) => self.closure(signature, body, span)?,
             ExprKind::Index(container, index) => self.index(container, index, span)?,
@@ -47,7 +55,9 @@ impl Checker<'_> {
                 self.check_assertion(&value, target, ty.span)?;
                 expr(Op::Assert(target), [value], target, span)
             }
-            ExprKind::Assert(_, None) => return self.error(span, "`.(type)` is only for a `switch`"),
+            ExprKind::Assert(_, None) => {
+                return self.error(span, "`.(type)` is only for a `switch`");
+            }
             ExprKind::Call { callee, args, spreads } => self.call(callee, args, *spreads, span)?,
             ExprKind::Unary(operator, operand) => self.unary(*operator, operand, span)?,
             ExprKind::Binary(operator, left, right) => {
@@ -67,7 +77,10 @@ impl Checker<'_> {
     pub(super) fn value(&mut self, source: &ast::Expr) -> Checked<Expr> {
         let value = self.results(source)?;
         match value.ty.shape() {
-            Shape::Tuple(types) => self.error(value.span, format!("this gives {} values, where one is needed", types.len())),
+            Shape::Tuple(types) => self.error(
+                value.span,
+                format!("this gives {} values, where one is needed", types.len()),
+            ),
             _ => Ok(value),
         }
     }
@@ -87,7 +100,9 @@ impl Checker<'_> {
             Operand::Value(value) => Ok(value),
             Operand::Method(call, signature) => self.postpone(call, signature),
             Operand::Type(ty) => self.error(span, format!("`{ty}` is a type, not a value")),
-            Operand::Builtin(name) => self.error(span, format!("the built-in `{name}` must be called")),
+            Operand::Builtin(name) => {
+                self.error(span, format!("the built-in `{name}` must be called"))
+            }
             Operand::Package(_) => self.error(span, "this is a package, not a value"),
         }
     }
@@ -99,8 +114,15 @@ impl Checker<'_> {
                 self.unused.swap_remove(&local);
                 self.mention(local, span)
             }
-            Entity::Global(global) => expr(Op::Global(global), [], self.program.globals[global].ty, span),
-            Entity::Func(func) => expr(Op::Func(func), [], Shape::Func(self.program.funcs[func].signature.clone()), span),
+            Entity::Global(global) => {
+                expr(Op::Global(global), [], self.program.globals[global].ty, span)
+            }
+            Entity::Func(func) => expr(
+                Op::Func(func),
+                [],
+                Shape::Func(self.program.funcs[func].signature.clone()),
+                span,
+            ),
             Entity::Type(ty) => return Ok(Operand::Type(ty)),
             Entity::Builtin(name) => return Ok(Operand::Builtin(name)),
             Entity::Package(package) => return Ok(Operand::Package(package)),
@@ -118,19 +140,28 @@ impl Checker<'_> {
     fn selector(&mut self, left: &ast::Expr, name: Name, span: Span) -> Checked<Operand> {
         match self.operand(left)? {
             Operand::Package(package) if !is_exported(name) => self.not_in_package(package, name),
-            Operand::Package(package) => self.package_member(package, name).and_then(|it| self.entity(it, span)),
+            Operand::Package(package) => {
+                self.package_member(package, name).and_then(|it| self.entity(it, span))
+            }
             Operand::Type(ty) => self.method_expression(ty, name, span).map(Operand::Value),
-            other => self.as_value(other, left.span).and_then(|value| self.member(value, name, span)),
+            other => {
+                self.as_value(other, left.span).and_then(|value| self.member(value, name, span))
+            }
         }
     }
 
     fn selection(&mut self, ty: Type, name: Name) -> Checked<Selection> {
         let is_visible = |selection: &Selection| {
-            is_exported(name) || self.in_library() || !selection.owner.named().is_some_and(|it| it.is_library)
+            is_exported(name)
+                || self.in_library()
+                || !selection.owner.named().is_some_and(|it| it.is_library)
         };
         match ty.select(name.symbol).filter(is_visible) {
             Some(selection) => Ok(selection),
-            None => self.error(name.span, format!("`{ty}` has no single field or method `{}`", name.symbol)),
+            None => self.error(
+                name.span,
+                format!("`{ty}` has no single field or method `{}`", name.symbol),
+            ),
         }
     }
 
@@ -140,10 +171,18 @@ impl Checker<'_> {
         let owner = path.into_iter().fold(value, |value, index| field(value, index, span));
         let (op, receiver, ty) = match member {
             Member::Field(index) => return Ok(Operand::Value(field(owner, index, span))),
-            Member::Abstract(ty) => (Op::CallMethod(self.program.selectors.insert_full((name.symbol, ty)).0), owner, ty),
-            Member::Method(method) if !method.takes_pointer => (Op::Call(method.func), through_pointer(owner), method.ty),
-            Member::Method(method) if owner.ty.pointee().is_some() => (Op::Call(method.func), owner, method.ty),
-            Member::Method(method) => (Op::Call(method.func), self.address(owner, span)?, method.ty),
+            Member::Abstract(ty) => {
+                (Op::CallMethod(self.program.selectors.insert_full((name.symbol, ty)).0), owner, ty)
+            }
+            Member::Method(method) if !method.takes_pointer => {
+                (Op::Call(method.func), through_pointer(owner), method.ty)
+            }
+            Member::Method(method) if owner.ty.pointee().is_some() => {
+                (Op::Call(method.func), owner, method.ty)
+            }
+            Member::Method(method) => {
+                (Op::Call(method.func), self.address(owner, span)?, method.ty)
+            }
         };
         let signature = ty.signature().expect("a method is a function");
         Ok(Operand::Method(expr(op, [receiver], signature.result(), span), signature))
@@ -152,16 +191,22 @@ impl Checker<'_> {
     /// `T.name`, a function that takes the receiver first.
     fn method_expression(&mut self, ty: Type, name: Name, span: Span) -> Checked<Expr> {
         let method = match self.selection(ty, name)?.member {
-            Member::Method(crate::Method { ty: its, .. }) | Member::Abstract(its) => ty.method(name.symbol, its).and(its.signature()),
+            Member::Method(crate::Method { ty: its, .. }) | Member::Abstract(its) => {
+                ty.method(name.symbol, its).and(its.signature())
+            }
             Member::Field(_) => None,
         };
         let Some(mut signature) = method.cloned() else {
             return self.error(name.span, format!("`{ty}` has no method `{}`", name.symbol));
         };
         signature.params.insert(0, ty);
-        self.wrapper(&signature, span, |this, mut arguments| match this.member(arguments.remove(0), name, span)? {
-            Operand::Method(call, _) => Ok(Expr { args: [call.args, arguments].concat(), ..call }),
-            _ => unreachable!("the name was found to be a method"),
+        self.wrapper(&signature, span, |this, mut arguments| {
+            match this.member(arguments.remove(0), name, span)? {
+                Operand::Method(call, _) => {
+                    Ok(Expr { args: [call.args, arguments].concat(), ..call })
+                }
+                _ => unreachable!("the name was found to be a method"),
+            }
         })
     }
 
@@ -173,12 +218,23 @@ impl Checker<'_> {
         Ok(expr(Op::Address, [place], ty, span))
     }
 
-    pub(super) fn check_assertion(&mut self, value: &Expr, target: Type, span: Span) -> Checked<()> {
+    pub(super) fn check_assertion(
+        &mut self,
+        value: &Expr,
+        target: Type,
+        span: Span,
+    ) -> Checked<()> {
         if !value.ty.is_interface() {
             return self.error(value.span, format!("`{}` is not an interface", value.ty));
         }
         match target.missing_method(value.ty).filter(|_| !target.is_interface()) {
-            Some((name, _)) => self.error(span, format!("`{}` can never hold `{target}`, which lacks the method `{name}`", value.ty)),
+            Some((name, _)) => self.error(
+                span,
+                format!(
+                    "`{}` can never hold `{target}`, which lacks the method `{name}`",
+                    value.ty
+                ),
+            ),
             None => Ok(()),
         }
     }
@@ -186,7 +242,8 @@ impl Checker<'_> {
     /// An index, a bound or a size: an integer of any type, but not a negative constant.
     pub(super) fn index_value(&mut self, source: &ast::Expr) -> Checked<Expr> {
         let value = self.value(source)?;
-        let value = if value.ty.is_untyped() { self.assign(value, Basic::Int.into())? } else { value };
+        let value =
+            if value.ty.is_untyped() { self.assign(value, Basic::Int.into())? } else { value };
         if !value.ty.is_integer() || value.constant().is_some_and(Constant::is_negative) {
             return self.error(value.span, "this must be an integer, and not negative");
         }
@@ -224,7 +281,12 @@ impl Checker<'_> {
         }
     }
 
-    fn slice(&mut self, container: &ast::Expr, bounds: &[Option<ast::Expr>; 3], span: Span) -> Checked<Expr> {
+    fn slice(
+        &mut self,
+        container: &ast::Expr,
+        bounds: &[Option<ast::Expr>; 3],
+        span: Span,
+    ) -> Checked<Expr> {
         let container = self.container(container)?;
         let mut args = Vec::new();
         for bound in bounds.iter().flatten() {
@@ -233,7 +295,9 @@ impl Checker<'_> {
             args.push(bound);
         }
         let (ty, base) = match *container.ty.shape() {
-            Shape::Array(_, element) => (Shape::Slice(element).into(), self.address(container, span)?),
+            Shape::Array(_, element) => {
+                (Shape::Slice(element).into(), self.address(container, span)?)
+            }
             Shape::Slice(_) => (container.ty, container),
             _ if container.ty.is_string() && bounds[2].is_none() => (container.ty, container),
             _ => return self.error(span, format!("`{}` cannot be sliced like this", container.ty)),

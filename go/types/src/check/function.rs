@@ -15,7 +15,13 @@ use crate::hir::{Expr, Func, FuncId, LocalId, Op, Origin, Stmt, StmtKind};
 use crate::{Method, Shape, Signature, Type};
 
 impl Checker<'_> {
-    pub(super) fn new_func(&mut self, symbol: &str, name: String, signature: Signature, span: Span) -> FuncId {
+    pub(super) fn new_func(
+        &mut self,
+        symbol: &str,
+        name: String,
+        signature: Signature,
+        span: Span,
+    ) -> FuncId {
         self.program.funcs.push(Func {
             symbol: Symbol::intern(symbol),
             name,
@@ -40,7 +46,10 @@ impl Checker<'_> {
         let func = match (&source.receiver, name) {
             (Some(receiver), _) => self.method_header(source, &receiver.ty, signature)?,
             (None, "main" | "init") if signature != Signature::default() => {
-                return self.error(source.name.span, format!("`{name}` can have no parameters and no results"));
+                return self.error(
+                    source.name.span,
+                    format!("`{name}` can have no parameters and no results"),
+                );
             }
             (None, "init" | "_") => {
                 let name = format!("{name}.{}", self.count(self.context.func, name));
@@ -53,22 +62,41 @@ impl Checker<'_> {
         Ok(func)
     }
 
-    fn method_header(&mut self, source: &ast::Function, receiver: &ast::Expr, mut signature: Signature) -> Checked<FuncId> {
+    fn method_header(
+        &mut self,
+        source: &ast::Function,
+        receiver: &ast::Expr,
+        mut signature: Signature,
+    ) -> Checked<FuncId> {
         let (name, given) = (source.name.symbol, self.ty(receiver)?);
         let base = given.pointee().filter(|_| given.named().is_none()).unwrap_or(given);
         let is_ours = |named: &&crate::Named| named.is_library == self.in_library();
-        let Some(named) = base.named().filter(is_ours).filter(|_| !base.is_interface() && base.pointee().is_none()) else {
-            return self.error(receiver.span, format!("this package cannot give methods to `{given}`"));
+        let Some(named) = base
+            .named()
+            .filter(is_ours)
+            .filter(|_| !base.is_interface() && base.pointee().is_none())
+        else {
+            return self
+                .error(receiver.span, format!("this package cannot give methods to `{given}`"));
         };
         if base.own_member(name).is_some() {
-            return self.error(source.name.span, format!("`{base}` has a field or method `{name}` already"));
+            return self.error(
+                source.name.span,
+                format!("`{base}` has a field or method `{name}` already"),
+            );
         }
         let (ty, takes_pointer) = (Shape::Func(signature.clone()).into(), given != base);
         signature.params.insert(0, given);
         let short = named.name.rsplit('.').next().unwrap_or_default();
-        let shown = if takes_pointer { format!("(*{short}).{name}") } else { format!("{short}.{name}") };
+        let shown =
+            if takes_pointer { format!("(*{short}).{name}") } else { format!("{short}.{name}") };
         let func = self.new_func(&format!("{base}.{name}"), shown, signature, source.span);
-        named.methods.lock().expect("the checker has not panicked").push(Method { name, func, ty, takes_pointer });
+        named.methods.lock().expect("the checker has not panicked").push(Method {
+            name,
+            func,
+            ty,
+            takes_pointer,
+        });
         Ok(func)
     }
 
@@ -86,28 +114,49 @@ impl Checker<'_> {
         }
     }
 
-    fn body(&mut self, func: FuncId, receiver: Option<&ast::Field>, source: &ast::Signature, body: &[ast::Stmt]) {
-        let outer = (std::mem::replace(&mut self.context.func, func), std::mem::take(&mut self.context.jumps));
+    fn body(
+        &mut self,
+        func: FuncId,
+        receiver: Option<&ast::Field>,
+        source: &ast::Signature,
+        body: &[ast::Stmt],
+    ) {
+        let outer = (
+            std::mem::replace(&mut self.context.func, func),
+            std::mem::take(&mut self.context.jumps),
+        );
         let errors = self.diagnostics.error_count();
         let signature = self.program.funcs[func].signature.clone();
         let statements = self.scoped(|this| {
-            this.program.funcs[func].params = this.parameters(receiver.into_iter().chain(&source.params), &signature.params);
+            this.program.funcs[func].params =
+                this.parameters(receiver.into_iter().chain(&source.params), &signature.params);
             this.program.funcs[func].results = this.parameters(&source.results, &signature.results);
             this.statements(body)
         });
         if errors == self.diagnostics.error_count() {
             self.check_labels();
             if !signature.results.is_empty() && !self.context.jumps.terminates(&statements) {
-                self.diagnostics.error(self.program.funcs[func].name_span, "a `return` is missing at the end of this function");
+                self.diagnostics.error(
+                    self.program.funcs[func].name_span,
+                    "a `return` is missing at the end of this function",
+                );
             }
         }
         self.program.funcs[func].body = Some(statements);
         (self.context.func, self.context.jumps) = outer;
     }
 
-    fn parameters<'f>(&mut self, fields: impl IntoIterator<Item = &'f ast::Field>, types: &[Type]) -> Vec<LocalId> {
+    fn parameters<'f>(
+        &mut self,
+        fields: impl IntoIterator<Item = &'f ast::Field>,
+        types: &[Type],
+    ) -> Vec<LocalId> {
         let declare = |(field, &ty): (&ast::Field, &Type)| {
-            let local = self.new_local(field.name.map(|it| it.symbol), ty, field.name.map_or(field.ty.span, |it| it.span));
+            let local = self.new_local(
+                field.name.map(|it| it.symbol),
+                ty,
+                field.name.map_or(field.ty.span, |it| it.span),
+            );
             field.name.into_iter().for_each(|name| self.declare(name, Entity::Local(local)));
             local
         };
@@ -115,7 +164,12 @@ impl Checker<'_> {
     }
 
     /// A function inside the current one, and the expression that makes its closure.
-    fn new_literal(&mut self, kind: &'static str, signature: Signature, span: Span) -> (FuncId, Expr) {
+    fn new_literal(
+        &mut self,
+        kind: &'static str,
+        signature: Signature,
+        span: Span,
+    ) -> (FuncId, Expr) {
         let parent = self.context.func;
         let suffix = format!(".{kind}{}", self.count(parent, kind) + 1);
         let Func { symbol, name, .. } = &self.program.funcs[parent];
@@ -125,7 +179,12 @@ impl Checker<'_> {
         (func, expr(Op::Closure(func, self.site()), [], Shape::Func(signature), span))
     }
 
-    pub(super) fn closure(&mut self, source: &ast::Signature, body: &[ast::Stmt], span: Span) -> Checked<Expr> {
+    pub(super) fn closure(
+        &mut self,
+        source: &ast::Signature,
+        body: &[ast::Stmt],
+        span: Span,
+    ) -> Checked<Expr> {
         let signature = self.signature(source)?;
         let (func, closure) = self.new_literal("func", signature, span);
         self.program.funcs[func].name_span = span.slice(0.."func".len());
@@ -142,8 +201,9 @@ impl Checker<'_> {
     ) -> Checked<Expr> {
         let (func, closure) = self.new_literal("wrap", signature.clone(), span);
         let outer = std::mem::replace(&mut self.context.func, func);
-        let [params, results] = [&signature.params, &signature.results]
-            .map(|types| types.iter().map(|&ty| self.new_local(None, ty, span)).collect::<Vec<_>>());
+        let [params, results] = [&signature.params, &signature.results].map(|types| {
+            types.iter().map(|&ty| self.new_local(None, ty, span)).collect::<Vec<_>>()
+        });
         let arguments = params.iter().map(|&param| self.mention(param, span)).collect();
         let kind = call(self, arguments).map(|call| match results.is_empty() {
             true => StmtKind::Expr(call),
@@ -169,6 +229,8 @@ impl Checker<'_> {
             Ok(call)
         })?;
         let ty = closure.ty;
-        Ok(saved.into_iter().rfold(closure, |body, (local, value)| expr(Op::Let(vec![local]), [value, body], ty, span)))
+        Ok(saved.into_iter().rfold(closure, |body, (local, value)| {
+            expr(Op::Let(vec![local]), [value, body], ty, span)
+        }))
     }
 }

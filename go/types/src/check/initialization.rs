@@ -26,7 +26,9 @@ pub struct Initializer {
 
 impl Initializer {
     fn globals(&self) -> impl Iterator<Item = GlobalId> {
-        self.targets.iter().filter_map(|it| if let Op::Global(global) = it.op { Some(global) } else { None })
+        self.targets
+            .iter()
+            .filter_map(|it| if let Op::Global(global) = it.op { Some(global) } else { None })
     }
 }
 
@@ -35,22 +37,35 @@ impl Checker<'_> {
     pub(super) fn write_initialization(&mut self, inits: &[FuncId]) {
         let mut initializers = std::mem::take(&mut self.initializers);
         initializers.sort_by_key(|initializer| initializer.position);
-        let mut unset: FxHashSet<GlobalId> = initializers.iter().flat_map(Initializer::globals).collect();
-        let mut waiting: VecDeque<_> = initializers.into_iter().map(|it| (mentioned_globals(&self.program, &it.values), it)).collect();
+        let mut unset: FxHashSet<GlobalId> =
+            initializers.iter().flat_map(Initializer::globals).collect();
+        let mut waiting: VecDeque<_> = initializers
+            .into_iter()
+            .map(|it| (mentioned_globals(&self.program, &it.values), it))
+            .collect();
         let mut body = Vec::new();
         while let Some(ready) = waiting.iter().position(|(needs, _)| needs.is_disjoint(&unset)) {
             let (_, next) = waiting.remove(ready).expect("it was just found");
             next.globals().for_each(|global| _ = unset.remove(&global));
             let Initializer { targets, values, .. } = next;
             let span = targets[0].span;
-            body.push(Stmt { kind: StmtKind::Assign { declares: Vec::new(), targets, values }, span });
+            body.push(Stmt {
+                kind: StmtKind::Assign { declares: Vec::new(), targets, values },
+                span,
+            });
         }
         if let Some((_, stuck)) = waiting.front() {
-            self.diagnostics.error(stuck.targets[0].span, "the initialization of this variable goes round in a cycle");
+            self.diagnostics.error(
+                stuck.targets[0].span,
+                "the initialization of this variable goes round in a cycle",
+            );
         }
         for &init in inits {
             let span = self.program.funcs[init].name_span;
-            body.push(Stmt { kind: StmtKind::Expr(expr(Op::Call(init), [], Type::void(), span)), span });
+            body.push(Stmt {
+                kind: StmtKind::Expr(expr(Op::Call(init), [], Type::void(), span)),
+                span,
+            });
         }
         let init = &mut self.program.funcs[Program::INIT];
         init.span = body.last().map_or(init.span, |last| last.span);

@@ -42,7 +42,12 @@ impl Checker<'_> {
     }
 
     /// Checks the inside of a loop, a `switch` or a `select`, and gives the label after it too.
-    pub(super) fn breakable<T>(&mut self, name: Option<Name>, next: Option<Label>, check: impl FnOnce(&mut Self) -> T) -> (T, Label) {
+    pub(super) fn breakable<T>(
+        &mut self,
+        name: Option<Name>,
+        next: Option<Label>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> (T, Label) {
         let exit = self.new_label();
         self.context.jumps.enclosing.push(Breakable { name: name.map(|it| it.symbol), next, exit });
         let result = check(self);
@@ -60,9 +65,17 @@ impl Checker<'_> {
         self.enclosing(name, span, |it| it.next)
     }
 
-    fn enclosing(&mut self, name: Option<Name>, span: Span, pick: fn(&Breakable) -> Option<Label>) -> Checked<Label> {
+    fn enclosing(
+        &mut self,
+        name: Option<Name>,
+        span: Span,
+        pick: fn(&Breakable) -> Option<Label>,
+    ) -> Checked<Label> {
         let candidates = self.context.jumps.enclosing.iter().rev();
-        let Some(label) = candidates.filter(|it| name.is_none_or(|name| it.name == Some(name.symbol))).find_map(pick) else {
+        let Some(label) = candidates
+            .filter(|it| name.is_none_or(|name| it.name == Some(name.symbol)))
+            .find_map(pick)
+        else {
             return self.error(span, "no statement around this one can be its target");
         };
         name.into_iter().for_each(|name| self.label_named(name).is_used = true);
@@ -70,7 +83,8 @@ impl Checker<'_> {
     }
 
     fn label_named(&mut self, name: Name) -> &mut Target {
-        let fresh = Target { label: self.new_label(), is_used: false, place: None, gotos: Vec::new() };
+        let fresh =
+            Target { label: self.new_label(), is_used: false, place: None, gotos: Vec::new() };
         self.context.jumps.labels.entry(name.symbol).or_insert(fresh)
     }
 
@@ -87,25 +101,33 @@ impl Checker<'_> {
 
     pub(super) fn place_label(&mut self, name: Name) -> Checked<Label> {
         let scope = self.context.scopes.last().expect("a label is in a function");
-        let variables = scope.names.values().filter_map(|it| if let Entity::Local(local) = it { Some(*local) } else { None });
+        let variables = scope
+            .names
+            .values()
+            .filter_map(|it| if let Entity::Local(local) = it { Some(*local) } else { None });
         let place = (name, scope.serial, variables.max());
         let target = self.label_named(name);
         match target.place.replace(place) {
             None => Ok(target.label),
-            Some(_) => self.error(name.span, format!("the label `{}` is defined twice", name.symbol)),
+            Some(_) => {
+                self.error(name.span, format!("the label `{}` is defined twice", name.symbol))
+            }
         }
     }
 
     pub(super) fn check_labels(&mut self) {
         for (name, target) in &self.context.jumps.labels {
             if let (Some((defined, ..)), false) = (target.place, target.is_used) {
-                self.diagnostics.error(defined.span, format!("the label `{name}` is defined and not used"));
+                self.diagnostics
+                    .error(defined.span, format!("the label `{name}` is defined and not used"));
             }
             for (goto, blocks, variables) in &target.gotos {
                 let fault = match target.place {
                     None => "has no such label",
                     Some((_, block, _)) if !blocks.contains(&block) => "jumps into a block",
-                    Some((.., Some(last))) if last.index() >= *variables => "jumps over the declaration of a variable",
+                    Some((.., Some(last))) if last.index() >= *variables => {
+                        "jumps over the declaration of a variable"
+                    }
                     Some(_) => continue,
                 };
                 self.diagnostics.error(goto.span, format!("`goto {name}` {fault}"));
@@ -129,7 +151,8 @@ impl Jumps {
                     && clauses.iter().all(|clause| self.terminates(&clause.body))
             }
             StmtKind::Select(clauses, exit) => {
-                !self.taken.contains(exit) && clauses.iter().all(|clause| self.terminates(&clause.body))
+                !self.taken.contains(exit)
+                    && clauses.iter().all(|clause| self.terminates(&clause.body))
             }
             _ => false,
         })

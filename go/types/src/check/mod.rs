@@ -89,7 +89,13 @@ struct Context {
 
 impl Context {
     fn in_file(file: usize) -> Context {
-        Context { file, func: Program::INIT, scopes: Vec::new(), iota: None, jumps: Default::default() }
+        Context {
+            file,
+            func: Program::INIT,
+            scopes: Vec::new(),
+            iota: None,
+            jumps: Default::default(),
+        }
     }
 }
 
@@ -122,7 +128,9 @@ fn constant(value: impl Into<Constant>, ty: impl Into<Type>, span: Span) -> Expr
 }
 
 /// The first item that is equal to an earlier one.
-fn first_repeat<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = (T, Span)>) -> Option<Span> {
+fn first_repeat<T: Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = (T, Span)>,
+) -> Option<Span> {
     let mut seen = FxHashSet::default();
     items.into_iter().find_map(|(item, span)| (!seen.insert(item)).then_some(span))
 }
@@ -169,7 +177,8 @@ impl Checker<'_> {
         let scope = self.context.scopes.last_mut().unwrap_or(&mut self.package_scopes[package]);
         let earlier = if name.is_blank() { None } else { scope.names.insert(name.symbol, entity) };
         if earlier.is_some_and(|earlier| !matches!(earlier, Entity::Pending(_) | Entity::Broken)) {
-            self.diagnostics.error(name.span, format!("`{}` is declared twice in this block", name.symbol));
+            self.diagnostics
+                .error(name.span, format!("`{}` is declared twice in this block", name.symbol));
         }
     }
 
@@ -199,7 +208,9 @@ impl Checker<'_> {
 
     /// Looks in the blocks, the file, the package and the universe, in that order.
     fn look_up(&mut self, name: Name) -> Checked<Entity> {
-        if let Some(found) = self.context.scopes.iter().rev().find_map(|it| it.names.get(&name.symbol)) {
+        if let Some(found) =
+            self.context.scopes.iter().rev().find_map(|it| it.names.get(&name.symbol))
+        {
             return Ok(found.clone());
         }
         if let Some(import) = self.files[self.context.file].imports.get_mut(&name.symbol) {
@@ -226,7 +237,8 @@ impl Checker<'_> {
         use Basic::*;
         let text = name.symbol.as_str();
         let basic = |basic: Basic| Entity::Type(basic.into());
-        let untyped = |value, basic| Entity::Constant(constant(value, Shape::Untyped(basic), name.span));
+        let untyped =
+            |value, basic| Entity::Constant(constant(value, Shape::Untyped(basic), name.span));
         let basics = [
             Bool, Int, Int8, Int16, Int32, Int64, Uint, Uint8, Uint16, Uint32, Uint64, Uintptr,
             Float32, Float64, String,

@@ -9,7 +9,12 @@ use crate::hir::{Expr, Op};
 use crate::{Basic, Constant, Operator, Shape, Type};
 
 impl Checker<'_> {
-    pub(super) fn unary(&mut self, operator: Unary, source: &ast::Expr, span: Span) -> Checked<Expr> {
+    pub(super) fn unary(
+        &mut self,
+        operator: Unary,
+        source: &ast::Expr,
+        span: Span,
+    ) -> Checked<Expr> {
         let operand = self.value(source)?;
         let ty = operand.ty;
         // With a constant, each operator is a binary one whose left operand is fixed.
@@ -26,7 +31,9 @@ impl Checker<'_> {
             Unary::Minus if ty.is_numeric() => (Op::Negate, 0.into(), Operator::Subtract),
             Unary::Not if ty.is_boolean() => (Op::Not, Constant::Bool(true), Operator::NotEqual),
             Unary::Complement if ty.is_signed() => (Op::Not, (-1).into(), Operator::Xor),
-            Unary::Complement if ty.is_integer() => (Op::Not, ((1 << (8 * ty.size())) - 1).into(), Operator::Xor),
+            Unary::Complement if ty.is_integer() => {
+                (Op::Not, ((1 << (8 * ty.size())) - 1).into(), Operator::Xor)
+            }
             _ => return self.error(span, format!("this operator does not apply to `{ty}`")),
         };
         match operand.constant() {
@@ -37,15 +44,24 @@ impl Checker<'_> {
 
     pub(super) fn channel_element(&mut self, channel: &Expr, needed: Direction) -> Checked<Type> {
         match *channel.ty.shape() {
-            Shape::Chan(direction, element) if [needed, Direction::Both].contains(&direction) => Ok(element),
+            Shape::Chan(direction, element) if [needed, Direction::Both].contains(&direction) => {
+                Ok(element)
+            }
             _ => {
-                let verb = if needed == Direction::Send { "send to or close" } else { "receive from" };
+                let verb =
+                    if needed == Direction::Send { "send to or close" } else { "receive from" };
                 self.error(channel.span, format!("cannot {verb} `{}`", channel.ty))
             }
         }
     }
 
-    pub(super) fn binary(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Checked<Expr> {
         if operator.is_shift() {
             return self.shift(operator, left, right, span);
         }
@@ -56,7 +72,10 @@ impl Checker<'_> {
             return self.error(span, format!("`{}` does not apply to `{ty}`", operator.spelling()));
         }
         let divides = matches!(operator, Operator::Divide | Operator::Remainder);
-        if divides && right.constant() == Some(&0.into()) && (ty.is_integer() || left.constant().is_some()) {
+        if divides
+            && right.constant() == Some(&0.into())
+            && (ty.is_integer() || left.constant().is_some())
+        {
             return self.error(right.span, "division by zero");
         }
         let result = if operator.is_comparison() { Shape::Untyped(Basic::Bool).into() } else { ty };
@@ -69,11 +88,23 @@ impl Checker<'_> {
         Ok(expr(Op::Binary(operator), [left, right], result, span))
     }
 
-    fn match_types(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Checked<(Expr, Expr)> {
+    fn match_types(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Checked<(Expr, Expr)> {
         let (a, b) = (left.ty, right.ty);
         let common = match (a.is_untyped(), b.is_untyped()) {
             // Of int, rune and float, the later kind wins.
-            (true, true) if a.is_numeric() && b.is_numeric() => if a.basic() > b.basic() { a } else { b },
+            (true, true) if a.is_numeric() && b.is_numeric() => {
+                if a.basic() > b.basic() {
+                    a
+                } else {
+                    b
+                }
+            }
             _ if a == b => return Ok((left, right)),
             (true, false) => b,
             (false, true) => a,
@@ -84,12 +115,19 @@ impl Checker<'_> {
         Ok((self.assign(left, common)?, self.assign(right, common)?))
     }
 
-    fn shift(&mut self, operator: Operator, left: Expr, mut count: Expr, span: Span) -> Checked<Expr> {
+    fn shift(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        mut count: Expr,
+        span: Span,
+    ) -> Checked<Expr> {
         self.settle(&mut count, Basic::Uint.into())?;
         if !count.ty.is_integer() || count.constant().is_some_and(Constant::is_negative) {
             return self.error(count.span, "a shift count must be an integer, and not negative");
         }
-        let is_whole = left.ty.is_untyped() && left.constant().is_some_and(|it| it.whole().is_some());
+        let is_whole =
+            left.ty.is_untyped() && left.constant().is_some_and(|it| it.whole().is_some());
         if !left.ty.is_integer() && !is_whole {
             return self.error(left.span, format!("`{}` cannot be shifted", left.ty));
         }
@@ -107,7 +145,9 @@ impl Checker<'_> {
     fn folded(&mut self, value: Constant, ty: Type, span: Span) -> Checked<Expr> {
         match value.fit(ty) {
             Ok(value) => Ok(constant(value, ty, span)),
-            Err(why) => self.error(span, format!("the constant {value} cannot be of type `{ty}`: {why}")),
+            Err(why) => {
+                self.error(span, format!("the constant {value} cannot be of type `{ty}`: {why}"))
+            }
         }
     }
 }

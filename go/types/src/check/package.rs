@@ -38,9 +38,13 @@ impl Item<'_> {
     /// What it adds to its package's scope.
     fn names(self) -> Vec<Name> {
         match self {
-            Item::Declaration(Declaration::Const(line, _) | Declaration::Var(line)) => line.names.clone(),
+            Item::Declaration(Declaration::Const(line, _) | Declaration::Var(line)) => {
+                line.names.clone()
+            }
             Item::Declaration(Declaration::Type { name, .. }) => vec![*name],
-            Item::Function(it) if it.receiver.is_some() || it.name.symbol.as_str() == "init" => Vec::new(),
+            Item::Function(it) if it.receiver.is_some() || it.name.symbol.as_str() == "init" => {
+                Vec::new()
+            }
             Item::Function(function) => vec![function.name],
         }
     }
@@ -56,14 +60,17 @@ impl<'a> Checker<'a> {
         }
         self.declare_predeclared();
         // The methods come first, since any initializer may need to know them.
-        let is_method = |it: &Pending| matches!(it.item, Item::Function(it) if it.receiver.is_some());
+        let is_method =
+            |it: &Pending| matches!(it.item, Item::Function(it) if it.receiver.is_some());
         let mut order: Vec<usize> = (0..self.pending.len()).collect();
         order.sort_by_key(|&index| !is_method(&self.pending[index]));
         order.into_iter().for_each(|index| self.resolve(index));
 
         let mut inits = Vec::new();
         for index in 0..self.pending.len() {
-            if let Pending { item: Item::Function(function), func: Some(func), file, .. } = self.pending[index] {
+            if let Pending { item: Item::Function(function), func: Some(func), file, .. } =
+                self.pending[index]
+            {
                 self.context = Context::in_file(file);
                 self.function_body(func, function);
                 if function.receiver.is_none() && function.name.symbol.as_str() == "init" {
@@ -82,7 +89,8 @@ impl<'a> Checker<'a> {
         assert_eq!(init, Program::INIT);
         self.program.funcs[init].origin = Origin::Wrapper;
 
-        let gives_string = Signature { results: vec![Basic::String.into()], ..Signature::default() };
+        let gives_string =
+            Signature { results: vec![Basic::String.into()], ..Signature::default() };
         let method = (Symbol::intern("Error"), Shape::Func(gives_string).into());
         self.program.selectors.insert(method);
         self.error_type = self.new_named("error".into());
@@ -100,7 +108,10 @@ impl<'a> Checker<'a> {
                 if self.package_scopes[package].names.insert(name.symbol, pending).is_some()
                     || self.files[file].imports.contains_key(&name.symbol)
                 {
-                    self.diagnostics.error(name.span, format!("`{}` is declared twice in this package", name.symbol));
+                    self.diagnostics.error(
+                        name.span,
+                        format!("`{}` is declared twice in this package", name.symbol),
+                    );
                 }
             }
             self.pending.push(Pending { item, file, is_started: false, func: None });
@@ -117,18 +128,22 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn package_member(&mut self, package: usize, name: Name) -> Checked<Entity> {
-        if let Some(&Entity::Pending(index)) = self.package_scopes[package].names.get(&name.symbol) {
+        if let Some(&Entity::Pending(index)) = self.package_scopes[package].names.get(&name.symbol)
+        {
             self.resolve(index);
         }
         match self.package_scopes[package].names.get(&name.symbol) {
-            Some(Entity::Pending(_)) => self.error(name.span, format!("`{}` is defined in terms of itself", name.symbol)),
+            Some(Entity::Pending(_)) => {
+                self.error(name.span, format!("`{}` is defined in terms of itself", name.symbol))
+            }
             Some(entity) => Ok(entity.clone()),
             None => self.not_in_package(package, name),
         }
     }
 
     pub(super) fn not_in_package<T>(&mut self, package: usize, name: Name) -> Checked<T> {
-        let message = format!("glasscc's package `{}` has no `{}`", self.packages[package].path, name.symbol);
+        let message =
+            format!("glasscc's package `{}` has no `{}`", self.packages[package].path, name.symbol);
         self.error(name.span, message)
     }
 
@@ -146,7 +161,9 @@ impl<'a> Checker<'a> {
             Item::Function(function) => {
                 let func = self.function_header(function).ok();
                 self.pending[index].func = func;
-                item.names().into_iter().for_each(|name| self.declare(name, func.map_or(Entity::Broken, Entity::Func)));
+                item.names()
+                    .into_iter()
+                    .for_each(|name| self.declare(name, func.map_or(Entity::Broken, Entity::Func)));
             }
         }
         self.context = outer;
@@ -154,11 +171,15 @@ impl<'a> Checker<'a> {
 
     fn check_main(&mut self) {
         let user = self.packages.len() - 1;
-        let clauses: Vec<Name> = self.packages[user].files.iter().map(|file| file.package).collect();
+        let clauses: Vec<Name> =
+            self.packages[user].files.iter().map(|file| file.package).collect();
         if let Some(other) = clauses.iter().find(|name| name.symbol.as_str() != "main") {
             return self.diagnostics.error(other.span, "only package `main` can be compiled");
         }
-        if !matches!(self.package_scopes[user].names.get(&Symbol::intern("main")), Some(Entity::Func(_) | Entity::Broken)) {
+        if !matches!(
+            self.package_scopes[user].names.get(&Symbol::intern("main")),
+            Some(Entity::Func(_) | Entity::Broken)
+        ) {
             self.diagnostics.error(clauses[0].span, "this package has no function `main`");
         }
     }
@@ -168,12 +189,15 @@ impl<'a> Checker<'a> {
         if self.diagnostics.has_errors() {
             return;
         }
-        for (name, import) in self.files.iter().flat_map(|file| &file.imports).filter(|it| !it.1.is_used) {
+        for (name, import) in
+            self.files.iter().flat_map(|file| &file.imports).filter(|it| !it.1.is_used)
+        {
             self.diagnostics.error(import.span, format!("`{name}` is imported and not used"));
         }
         self.unused.sort_keys();
         for name in self.unused.values() {
-            let error = Diagnostic::error(name.span, format!("`{}` is declared and not used", name.symbol));
+            let error =
+                Diagnostic::error(name.span, format!("`{}` is declared and not used", name.symbol));
             self.diagnostics.report(error);
         }
     }

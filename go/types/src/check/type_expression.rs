@@ -27,7 +27,12 @@ impl Checker<'_> {
             ExprKind::ChanType(direction, element) => Shape::Chan(*direction, self.ty(element)?),
             ExprKind::MapType(key, element) => match self.ty(key)? {
                 ty if ty.is_comparable() => Shape::Map(ty, self.ty(element)?),
-                ty => return self.error(key.span, format!("`{ty}` cannot be compared, so it cannot be a key")),
+                ty => {
+                    return self.error(
+                        key.span,
+                        format!("`{ty}` cannot be compared, so it cannot be a key"),
+                    );
+                }
             },
             ExprKind::FuncType(signature) => Shape::Func(self.signature(signature)?),
             ExprKind::StructType(fields) => self.struct_type(fields)?,
@@ -36,7 +41,12 @@ impl Checker<'_> {
         }))
     }
 
-    pub(super) fn array_of(&mut self, length: u64, element: Type, source: &ast::Expr) -> Checked<Type> {
+    pub(super) fn array_of(
+        &mut self,
+        length: u64,
+        element: Type,
+        source: &ast::Expr,
+    ) -> Checked<Type> {
         if length.saturating_mul(element.size().max(1)) > LARGEST_ARRAY {
             return self.error(source.span, "this array is larger than the limit of 1 GiB");
         }
@@ -51,7 +61,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn signature(&mut self, source: &ast::Signature) -> Checked<Signature> {
-        let mut types = |fields: &[ast::Field]| fields.iter().map(|it| self.ty(&it.ty)).collect::<Checked<Vec<_>>>();
+        let mut types = |fields: &[ast::Field]| {
+            fields.iter().map(|it| self.ty(&it.ty)).collect::<Checked<Vec<_>>>()
+        };
         let (mut params, results) = (types(&source.params)?, types(&source.results)?);
         if let Some(last) = params.last_mut().filter(|_| source.is_variadic) {
             *last = Shape::Slice(*last).into();
@@ -65,7 +77,11 @@ impl Checker<'_> {
             let Some(name) = field.name.or_else(|| embedded_name(&field.ty)) else {
                 return self.error(field.ty.span, "only a type's name can be embedded");
             };
-            fields.push(Field { name: name.symbol, ty: self.ty(&field.ty)?, is_embedded: field.name.is_none() });
+            fields.push(Field {
+                name: name.symbol,
+                ty: self.ty(&field.ty)?,
+                is_embedded: field.name.is_none(),
+            });
             names.extend((!name.is_blank()).then_some((name.symbol, name.span)));
         }
         match first_repeat(names) {
@@ -86,7 +102,10 @@ impl Checker<'_> {
         methods.sort_by_key(|(name, _)| name.as_str());
         methods.dedup();
         if let Some(pair) = methods.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return self.error(source[0].ty.span, format!("this interface has two methods named `{}`", pair[0].0));
+            return self.error(
+                source[0].ty.span,
+                format!("this interface has two methods named `{}`", pair[0].0),
+            );
         }
         self.program.selectors.extend(methods.iter().copied());
         Ok(Shape::Interface(methods))

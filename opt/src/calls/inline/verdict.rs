@@ -46,7 +46,10 @@ pub enum Setting {
 impl Verdict {
     /// Whether the call is to be inlined.
     pub fn is_yes(&self) -> bool {
-        matches!(self, Verdict::Demanded | Verdict::Approved | Verdict::OnlyCall | Verdict::Affordable(_))
+        matches!(
+            self,
+            Verdict::Demanded | Verdict::Approved | Verdict::OnlyCall | Verdict::Affordable(_)
+        )
     }
 
     /// One line with the decision and its reason, and the figures as a note.

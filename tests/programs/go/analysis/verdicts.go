@@ -1,3 +1,62 @@
+// Each verdict and cost below is what Go 1.19 prints for this file with -gcflags=-m=2.
+//@ look: -m=2 --emit=ssa
+//@ has: can inline (*point).move with cost 4
+//@ has: can inline (*point).name with cost 2
+//@ has: can inline appended with cost 5
+//@ has: can inline boxed with cost 4
+//@ has: can inline checked with cost 9
+//@ has: can inline constant with cost 0
+//@ has: can inline copied with cost 19
+//@ has: can inline copied.func1 with cost 2
+//@ has: can inline dynamic with cost 61
+//@ has: can inline empty with cost 0
+//@ has: can inline field with cost 3
+//@ has: can inline fresh with cost 7
+//@ has: can inline linked with cost 5
+//@ has: can inline local with cost 8
+//@ has: can inline looped with cost 28
+//@ has: can inline mapped with cost 6
+//@ has: can inline nested with cost 18
+//@ has: can inline oneCall with cost 63
+//@ has: can inline pass with cost 2
+//@ has: can inline passed with cost 7
+//@ has: can inline point.sum with cost 6
+//@ has: can inline polled with cost 12
+//@ has: can inline ranged with cost 10
+//@ has: can inline returned with cost 3
+//@ has: can inline search with cost 39
+//@ has: can inline sent with cost 4
+//@ has: can inline shared with cost 22
+//@ has: can inline shared.func1 with cost 5
+//@ has: can inline sliced with cost 5
+//@ has: can inline started.func1 with cost 3
+//@ has: can inline stored with cost 4
+//@ has: can inline swap with cost 13
+//@ has: can inline switched with cost 13
+//@ has: cannot inline apply: function too complex: cost 120 exceeds budget 80
+//@ has: cannot inline deferring: unhandled op DEFER
+//@ has: cannot inline factorial: recursive
+//@ has: cannot inline opaque: marked go:noinline
+//@ has: cannot inline recovering: call to recover
+//@ has: cannot inline sorted: function too complex: cost 92 exceeds budget 80
+//@ has: cannot inline spawning: unhandled op GO
+//@ has: cannot inline started: unhandled op GO
+//@ has: cannot inline twoCalls: function too complex: cost 122 exceeds budget 80
+//@ has: cannot inline typed: unhandled op DCLTYPE
+//@ has: moved to heap: a
+//@ has: moved to heap: b
+//@ has: moved to heap: c
+//@ has: moved to heap: d
+//@ has: moved to heap: e
+//@ has: moved to heap: f
+//@ has: moved to heap: g
+//@ has: moved to heap: h
+//@ has: moved to heap: i
+//@ has: moved to heap: k
+//@ has: moved to heap: m
+//@ has: moved to heap: o
+//@ count: 12 moved to heap
+
 package main
 
 import "fmt"

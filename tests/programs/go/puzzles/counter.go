@@ -53,6 +53,7 @@ var all []func()
 
 func main() {
 	all = append(all, endless, before, flagged, calling)
+	flag = len(all) > 4
 	all[2]()
 	fmt.Println(counter)
 }

@@ -28,7 +28,7 @@ func (b *binary) eval() int {
 
 type parser struct{ text string }
 
-func (p *parser) next() (c byte) { c, p.text = p.text[0], p.text[1:]; return }
+func (p *parser) next() (c byte) { c = p.text[0]; p.text = p.text[1:]; return }
 
 func (p *parser) atom() expr {
 	c := p.next()
