@@ -4,6 +4,7 @@ mod building;
 mod convention;
 mod debugging;
 mod files;
+mod go;
 mod looking;
 mod options;
 mod whole_program;

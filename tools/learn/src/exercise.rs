@@ -66,7 +66,7 @@ pub struct Exercise {
 pub struct Check {
     /// The rule that an answer has broken if it fails here.
     pub rule: String,
-    /// C, in which `printf` needs no declaration.
+    /// C, in which `printf` needs no declaration, or Go for an exercise in `go`.
     pub source: String,
     /// More of the program, for the system's `cc` to compile.
     pub peer: Option<String>,
@@ -113,6 +113,20 @@ impl Exercise {
     /// The crate that it is in.
     pub fn folder(&self) -> &str {
         self.name.split('/').next().unwrap_or_default()
+    }
+
+    /// The file that a check's source is written to.
+    pub fn input(&self) -> String {
+        format!("input.{}", self.extension())
+    }
+
+    /// The path of one of its whole programs.
+    pub fn program(&self, name: &str) -> String {
+        format!("tests/programs/{name}.{}", self.extension())
+    }
+
+    fn extension(&self) -> &str {
+        if self.folder() == "go" { "go" } else { "c" }
     }
 
     /// The real compiler's version of the file.
@@ -192,7 +206,7 @@ mod tests {
             let has_modules = code.lines().any(|line| line.contains("mod ") && line.ends_with(';'));
             assert!(!has_modules, "{name} is not in a leaf module");
             for program in &exercise.programs {
-                assert!(root.join(format!("tests/programs/{program}.c")).exists(), "{program}");
+                assert!(root.join(exercise.program(program)).exists(), "{program}");
             }
         }
     }

@@ -56,7 +56,7 @@ impl<'a> Judge<'a> {
             if let Some(problem) = self.try_program(program)? {
                 return Ok(Some(Failure { check: None, problem }));
             }
-            passed(&format!("tests/programs/{program}.c works."));
+            passed(&format!("{} works.", self.exercise.program(program)));
         }
         Ok(None)
     }
@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
     fn job(&self, compiler: &Job, check: &'a Check, action: &str) -> Job {
         let job = compiler.clone().in_folder(&self.folder).cpu_seconds(CHECK_SECONDS);
         let words = [self.options(check), action].map(str::split_whitespace);
-        job.arg("input.c").args(words.into_iter().flatten())
+        job.arg(self.exercise.input()).args(words.into_iter().flatten())
     }
 
     fn compile(&self, compiler: &Job, check: &'a Check, action: &str) -> Result<Outcome> {
@@ -81,7 +81,7 @@ impl<'a> Judge<'a> {
     }
 
     fn try_check(&self, check: &'a Check) -> Result<Option<String>> {
-        write(&self.folder.join("input.c"), check.text())?;
+        write(&self.folder.join(self.exercise.input()), check.text())?;
         let look = self.look(check);
         let actual = self.compile(&self.candidate, check, look)?;
         let expected = self.exercise.exact.then(|| self.compile(&self.reference, check, look));
@@ -112,7 +112,7 @@ impl<'a> Judge<'a> {
     }
 
     fn try_program(&self, program: &str) -> Result<Option<String>> {
-        let source = self.root.join(format!("tests/programs/{program}.c"));
+        let source = self.root.join(self.exercise.program(program));
         let options = &self.exercise.program_options;
         let expected = read(&source.with_extension("out"))?;
         let source = shown(&source);
@@ -129,8 +129,12 @@ impl<'a> Judge<'a> {
             return Ok(format!("  FAIL  A whole program.\n\n{problem}"));
         };
         let folder = shown(&self.folder);
-        let command =
-            format!("{} {} --verify {folder}/input.c", self.options(check), self.look(check));
+        let command = format!(
+            "{} {} --verify {folder}/{}",
+            self.options(check),
+            self.look(check),
+            self.exercise.input()
+        );
         let mut report = format!(
             "  FAIL  {}\n\nThe input is:\n\n{}\n{problem}\nTo look for yourself:\n\n    cargo learn cc {}\n",
             check.rule,

@@ -106,7 +106,7 @@ fn run_c(names: &[String], options: &Options, setup: &Setup) -> io::Result<()> {
         let scores = bench.measure(&loops, &pair)?;
         print_ratios("Vectorization", "s", &loops, &pair, &scores, |score| score.run_seconds);
     }
-    if options.programs.is_empty() || options.programs.iter().any(|name| name == SCALING) {
+    if names.is_empty() || names.iter().any(|name| name == SCALING) {
         crate::scaling::run(&ours[0])?;
     }
     Ok(())

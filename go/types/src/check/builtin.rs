@@ -68,7 +68,8 @@ impl Checker<'_> {
                 Basic::Pointer.into(),
             ),
             _ => {
-                return self.error(span, format!("these are not the arguments that `{name}` takes"));
+                return self
+                    .error(span, format!("these are not the arguments that `{name}` takes"));
             }
         };
         Ok(expr(op, args, ty, span))

@@ -55,7 +55,8 @@ impl Checker<'_> {
         if is_alias {
             return self.ty(definition).map(|ty| self.declare(name, Entity::Type(ty)));
         }
-        let ty = self.new_named(self.qualified(name.symbol));
+        let qualified = self.qualified(name.symbol);
+        let ty = self.promised.remove(&qualified).unwrap_or_else(|| self.new_named(qualified));
         self.declare(name, Entity::Type(ty));
         let definition = self.ty(definition);
         self.define(ty, *definition.as_ref().unwrap_or(&Basic::Int.into()), name.span)?;

@@ -44,6 +44,7 @@ pub fn check(packages: &[Package], diagnostics: &mut Diagnostics) -> Program {
         package_scopes: vec![Scope::default(); packages.len()],
         files: Vec::new(),
         pending: Vec::new(),
+        promised: FxHashMap::default(),
         initializers: Vec::new(),
         context: Context::in_file(0),
         unused: IndexMap::new(),
@@ -67,6 +68,8 @@ struct Checker<'a> {
     package_scopes: Vec<Scope>,
     files: Vec<package::FileScope>,
     pending: Vec<package::Pending<'a>>,
+    /// The types that have been mentioned, and whose declarations are still pending.
+    promised: FxHashMap<String, Type>,
     initializers: Vec<initialization::Initializer>,
     context: Context,
     /// The variables that have been declared and not yet read.
@@ -84,6 +87,9 @@ struct Context {
     /// The open blocks, outermost first.
     scopes: Vec<Scope>,
     iota: Option<usize>,
+    /// An interface's method can mention a type without its definition, which may well embed
+    /// that very interface.
+    needs_only_names: bool,
     jumps: jump::Jumps,
 }
 
@@ -94,6 +100,7 @@ impl Context {
             func: Program::INIT,
             scopes: Vec::new(),
             iota: None,
+            needs_only_names: false,
             jumps: Default::default(),
         }
     }

@@ -59,11 +59,13 @@ impl<'a> Checker<'a> {
             return;
         }
         self.declare_predeclared();
-        // The methods come first, since any initializer may need to know them.
-        let is_method =
-            |it: &Pending| matches!(it.item, Item::Function(it) if it.receiver.is_some());
+        // Types and then methods come first, since any initializer may need to know them.
         let mut order: Vec<usize> = (0..self.pending.len()).collect();
-        order.sort_by_key(|&index| !is_method(&self.pending[index]));
+        order.sort_by_key(|&index| match self.pending[index].item {
+            Item::Declaration(Declaration::Type { .. }) => 0,
+            Item::Function(function) if function.receiver.is_some() => 1,
+            _ => 2,
+        });
         order.into_iter().for_each(|index| self.resolve(index));
 
         let mut inits = Vec::new();
@@ -130,6 +132,15 @@ impl<'a> Checker<'a> {
     pub(super) fn package_member(&mut self, package: usize, name: Name) -> Checked<Entity> {
         if let Some(&Entity::Pending(index)) = self.package_scopes[package].names.get(&name.symbol)
         {
+            let is_type = matches!(
+                self.pending[index].item,
+                Item::Declaration(Declaration::Type { is_alias: false, .. })
+            );
+            if is_type && self.context.needs_only_names && package == self.package() {
+                let (qualified, fresh) =
+                    (self.qualified(name.symbol), self.new_named(self.qualified(name.symbol)));
+                return Ok(Entity::Type(*self.promised.entry(qualified).or_insert(fresh)));
+            }
             self.resolve(index);
         }
         match self.package_scopes[package].names.get(&name.symbol) {

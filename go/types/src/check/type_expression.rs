@@ -93,10 +93,17 @@ impl Checker<'_> {
     fn interface_type(&mut self, source: &[ast::Field]) -> Checked<Shape> {
         let mut methods = Vec::new();
         for field in source {
-            match (field.name, self.ty(&field.ty)?) {
+            let outer = std::mem::replace(&mut self.context.needs_only_names, field.name.is_some());
+            let ty = self.ty(&field.ty);
+            self.context.needs_only_names = outer;
+            match (field.name, ty?) {
                 (Some(name), ty) => methods.push((name.symbol, ty)),
                 (None, ty) if ty.is_interface() => methods.extend(ty.required_methods()),
-                (None, _) => return self.error(field.ty.span, "only an interface that is complete can be embedded; generics are not supported"),
+                (None, _) => {
+                    let fault =
+                        "only another interface can be embedded; generics are not supported";
+                    return self.error(field.ty.span, fault);
+                }
             }
         }
         methods.sort_by_key(|(name, _)| name.as_str());

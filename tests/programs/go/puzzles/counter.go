@@ -8,9 +8,10 @@
 //@ look: --emit=ssa --func=flagged
 //@ count: 1 store
 //@ look: --explain=licm --emit=ssa
-//@ lacks: remark
+//@ lacks: note[licm]
 //@ look: -flicm --explain=licm --func=flagged --emit=ssa
-//@ has: remark
+//@ has: stored once after the loop
+//@ lacks: store i64
 //@ look: --emit=ssa --func=calling
 //@ count: 1 store
 
