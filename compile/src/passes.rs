@@ -78,9 +78,11 @@ pub struct Passes {
 }
 
 /// The pipeline's table is written for C. This is how Go's row differs from it.
-const GO_ROW: [(&str, bool); 3] = [
+const GO_ROW: [(&str, bool); 4] = [
     // Go's compiler leaves loads and stores in their loops.
     ("licm", false),
+    // Rotation copies a loop's test to before the loop, and the copy's loads then serve for all.
+    ("rotate", false),
     // It drops a store that no live value depends on, even when it is not optimizing.
     ("unseen-stores", true),
     // Each call keeps its frame, so endless recursion overflows the stack.
@@ -92,7 +94,10 @@ impl Passes {
     pub fn start_from_go(&mut self) {
         let row = GO_ROW
             .map(|(name, on)| (name.parse().expect("the row names only passes that exist"), on));
-        self.switches.splice(0..0, row);
+        let wants_licm = self.switches.iter().any(|&(pass, on)| on && pass.name() == "licm");
+        // `licm` can do little for a loop that is not rotated.
+        let kept = row.into_iter().filter(|(pass, _)| !(wants_licm && pass.name() == "rotate"));
+        self.switches.splice(0..0, kept);
     }
 
     /// Whether `pass` runs at all. The last word on a pass counts.

@@ -6,6 +6,7 @@
 
 use glass_go_types::hir::{self, FuncId, LocalId, Site, StmtKind};
 use glass_go_types::{Basic, Shape, Type};
+use glass_source::Symbol;
 use glass_ssa::{Access, Block, Flags, Func, Type as Scalar, Value};
 
 use crate::Unit;
@@ -74,15 +75,30 @@ impl Body<'_, '_> {
         self.func.set_value_name(address, local.name);
         self.variables.insert(id, address);
         self.store(local.ty, address, value);
+        if let Some(name) = local.name {
+            self.name_parts(name, local.ty, value);
+        }
+    }
+
+    /// Calls the parts of a slice `s`, `s.len` and `s.cap`, for dumps and remarks.
+    fn name_parts(&mut self, name: Symbol, ty: Type, value: &[Value]) {
+        let suffixes: &[&str] = match ty.shape() {
+            Shape::Slice(_) | Shape::Basic(Basic::String) => &["", ".len", ".cap"],
+            Shape::Interface(_) => &[".type", ".word"],
+            _ if value.len() == 1 => &[""],
+            _ => &[],
+        };
+        for (&part, suffix) in value.iter().zip(suffixes) {
+            if !self.func.op(part).is_immediate() && self.func.value_name(part).is_none() {
+                self.func.set_value_name(part, Some(Symbol::intern(&format!("{name}{suffix}"))));
+            }
+        }
     }
 
     fn receive(&mut self, params: &[LocalId], mut values: &[Value]) {
         for &id in params {
             let local = &self.unit.program.locals[id];
             let (own, rest) = values.split_at(carriers(local.ty).len());
-            if let [only] = *own {
-                self.func.set_value_name(only, local.name);
-            }
             self.spanning(local.span, |this| this.define(id, own));
             values = rest;
         }

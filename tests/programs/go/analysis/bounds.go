@@ -6,7 +6,7 @@
 //@ look: --emit=ssa --func=three
 //@ count: 1 bounds_check
 //@ look: --explain=bce --emit=ssa --func=pick
-//@ has: is checked, because
+//@ has: is checked, because ... less than `s.len`
 
 package main
 
