@@ -92,7 +92,7 @@ const GO_ROW: [(&str, bool); 4] = [
 impl Passes {
     /// Starts from Go's choice of passes. A switch of the user's still has the last word.
     pub fn start_from_go(&mut self) {
-        let row = GO_ROW
+        let row: [(Pass, bool); _] = GO_ROW
             .map(|(name, on)| (name.parse().expect("the row names only passes that exist"), on));
         let wants_licm = self.switches.iter().any(|&(pass, on)| on && pass.name() == "licm");
         // `licm` can do little for a loop that is not rotated.

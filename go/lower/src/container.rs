@@ -8,43 +8,43 @@ use crate::emit::Body;
 use crate::representation::Parts;
 
 impl Body<'_, '_> {
-    /// `base[low:high:max]` needs `low <= high <= max <= cap(base)`.
+    /// `base[low:high:max]`. An array or a string is cut as a slice that is full to its capacity.
     pub fn slice(&mut self, base: &Expr, present: [bool; 3], bounds: &[Expr]) -> Parts {
-        let mut header = self.expr(base);
-        let container = base.ty.pointee().unwrap_or(base.ty);
-        if let Shape::Array(length, _) = *container.shape() {
-            self.check_pointer(header[0]);
-            header.push(self.int(length));
-        }
+        let (value, container) = (self.expr(base), base.ty.pointee().unwrap_or(base.ty));
+        let (header, beyond) = match *container.shape() {
+            Shape::Slice(_) => ([value[0], value[1], value[2]], "panicSliceCapacity"),
+            Shape::Array(length, _) => {
+                self.check_pointer(value[0]);
+                ([value[0], self.int(length), self.int(length)], "panicSliceLength")
+            }
+            _ => ([value[0], value[1], value[1]], "panicSliceLength"),
+        };
         let mut bounds = bounds.iter();
-        let [low, high, max] = present
+        let bounds = present
             .map(|is_there| is_there.then(|| bounds.next()).flatten().map(|it| self.index(it)));
-        let capacity = header[header.len() - 1];
-        let mut limit = (
-            capacity,
-            if matches!(container.shape(), Shape::Slice(_)) {
-                "panicSliceCapacity"
-            } else {
-                "panicSliceLength"
-            },
-        );
+        let result = self.cut(header, bounds, container.element(), beyond);
+        result[..if container.is_string() { 2 } else { 3 }].to_vec()
+    }
+
+    /// Checks that `low <= high <= max <= capacity`, and gives the new address, length and capacity.
+    fn cut(
+        &mut self,
+        header: [Value; 3],
+        bounds: [Option<Value>; 3],
+        element: Type,
+        beyond: &str,
+    ) -> [Value; 3] {
+        let ([address, length, capacity], [low, high, max]) = (header, bounds);
+        let mut limit = (capacity, beyond);
         for bound in [max, high].into_iter().flatten() {
             self.check_at_most(bound, limit.0, limit.1);
             limit = (bound, "panicSliceOrder");
         }
-        let (high, max) = (high.unwrap_or(header[1]), max.unwrap_or(capacity));
-        let mut result = vec![header[0], high, max];
-        if let Some(low) = low {
-            self.check_at_most(low, high, "panicSliceOrder");
-            let start = self.element(header[0], low, container.element());
-            result = vec![
-                start,
-                self.binary(BinaryOp::Sub, high, low),
-                self.binary(BinaryOp::Sub, max, low),
-            ];
-        }
-        result.truncate(if container.is_string() { 2 } else { 3 });
-        result
+        let (high, max) = (high.unwrap_or(length), max.unwrap_or(capacity));
+        let Some(low) = low else { return [address, high, max] };
+        self.check_at_most(low, high, "panicSliceOrder");
+        let [length, capacity] = [high, max].map(|end| self.binary(BinaryOp::Sub, end, low));
+        [self.element(address, low, element), length, capacity]
     }
 
     fn check_at_most(&mut self, bound: Value, limit: Value, handler: &str) {
