@@ -1,6 +1,6 @@
 //! Statements, as blocks and edges.
 
-use glass_go_types::hir::{Clause, Expr, Label, LocalId, Loop, Op as Source, Stmt, StmtKind};
+use glass_go_types::hir::{Clause, Exchange, Expr, Label, Loop, Op as Source, Stmt, StmtKind};
 use glass_go_types::{Basic, Operator, Shape};
 use glass_ssa::{Block, Case, Intern, Op, Type as Scalar, Value};
 
@@ -164,7 +164,7 @@ impl Body<'_, '_> {
 
     /// The runtime gets three words for each case: the channel, where the value is, and whether it
     /// is sent. It gives back the number of the case that went ahead.
-    fn select(&mut self, clauses: &[Clause<Option<(Expr, Vec<LocalId>)>>], exit: Label) {
+    fn select(&mut self, clauses: &[Clause<Option<Exchange>>], exit: Label) {
         let guards: Vec<_> = clauses.iter().filter_map(|clause| clause.guard.as_ref()).collect();
         let table = self.slot(Shape::Array(3 * guards.len() as u64, Basic::Pointer.into()).into());
         for (row, (operation, temporaries)) in (0..).step_by(24).zip(&guards) {

@@ -272,9 +272,11 @@ pub enum StmtKind {
     },
     /// Runs the first clause with a true test, or else the one with no tests.
     Switch(Vec<Clause<Vec<Expr>>>, Label),
-    /// A guard is a `Send`, or a `Receive` with temporaries for its two results.
-    Select(Vec<Clause<Option<(Expr, Vec<LocalId>)>>>, Label),
+    Select(Vec<Clause<Option<Exchange>>>, Label),
 }
+
+/// The guard of a case of `select`: a `Send`, or a `Receive` with temporaries for its two results.
+pub type Exchange = (Expr, Vec<LocalId>);
 
 /// The body of a loop, and where `continue` and `break` go.
 #[derive(Clone, Debug)]

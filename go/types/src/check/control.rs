@@ -11,7 +11,7 @@ use glass_go_syntax::ast::{self, Assignment, Direction, Name, StmtKind as Source
 use glass_source::Span;
 
 use super::{Checked, Checker, expr, first_repeat};
-use crate::hir::{Clause, Expr, Label, LocalId, Loop, Op, Stmt, StmtKind};
+use crate::hir::{Clause, Exchange, Expr, Label, LocalId, Loop, Op, Stmt, StmtKind};
 use crate::{Basic, Operator, Shape, Type};
 
 type Cases = [ast::Clause<Vec<ast::Expr>>];
@@ -291,7 +291,7 @@ impl Checker<'_> {
     fn select_clause(
         &mut self,
         case: &ast::Clause<ast::Stmt>,
-    ) -> Checked<Clause<Option<(Expr, Vec<LocalId>)>>> {
+    ) -> Checked<Clause<Option<Exchange>>> {
         let mut body = Vec::new();
         let guard = match case.guard.as_ref().map(|guard| (&guard.kind, guard.span)) {
             None => None,

@@ -38,6 +38,9 @@ func called(b *testing.B) {
 func main() {
 	for _, loop := range []func(*testing.B){inlined, called} {
 		r := testing.Benchmark(loop)
+		if result != r.N-1 {
+			panic("max is wrong")
+		}
 		fmt.Println(float64(r.T) / float64(r.N))
 	}
 }
