@@ -1,5 +1,7 @@
 //! Phase 3: assembly text to an object file, by running the system's `as`.
 //!
+//! In the book: *Assembling*.
+//!
 //! The text goes down a pipe, so it never touches the disk. What `as` has to say comes back with
 //! the name of the user's file in place of "{standard input}".
 //!

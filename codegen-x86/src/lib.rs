@@ -1,5 +1,7 @@
 //! The back end: SSA to x86-64 assembly text, for the System V ABI and GNU `as`.
 //!
+//! In the book: *Choosing instructions*, *Calls and frames* and *Polishing machine code*.
+//!
 //! Each function goes through these steps by itself, so all of them can go at once:
 //!
 //! | Step | Module | Leaves |

@@ -1,5 +1,7 @@
 //! Phase 2, and the library's front door: source text in, assembly text out.
 //!
+//! In the book: *Running the stages*.
+//!
 //! This crate has no algorithm of its own. It runs the stages in order, joins the optimizer's and
 //! the back end's tables of [`Pass`]es into one, keeps an [`Account`] of time and decisions, and
 //! shows each step to an [`Observer`].

@@ -1,5 +1,7 @@
 //! The `glasscc` command.
 //!
+//! In the book: *Running the stages* and *The command line*.
+//!
 //! `arguments` turns the command line into an [`Invocation`], which says how far to take the
 //! inputs. `build` takes them through the four phases, and `inspect` stops on the way to show what
 //! the compiler sees. Nothing here knows how to compile.

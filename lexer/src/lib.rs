@@ -1,5 +1,7 @@
 //! Bytes to preprocessing tokens.
 //!
+//! In the book: *From bytes to tokens*.
+//!
 //! The lexer knows only the coarse classes that the preprocessor needs: a keyword is still an
 //! identifier, and a number is anything that starts like one. What a literal *means* is worked out
 //! after macro expansion, by [`decode_number`], [`decode_character`] and [`decode_string`].

@@ -1,5 +1,7 @@
 //! Phase 4: objects and libraries to a program, by running the system's `ld`.
 //!
+//! In the book: *Linking*.
+//!
 //! `ld` knows nothing about C. Given only the user's objects, it would make a file with no entry
 //! point and no `printf`. The work here is to find the start files and libraries that a C program
 //! takes for granted (`system`), to put them in the right order (`command`), and to turn the

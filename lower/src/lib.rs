@@ -1,5 +1,7 @@
 //! Lowering: from C's typed tree to SSA.
 //!
+//! In the book: *Lowering C*.
+//!
 //! The tree says *what* a program means, and the IR says it in steps that a machine can take. Each
 //! statement becomes a few blocks and each expression a few instructions, in one walk and with no
 //! cleverness. Every variable gets a slot in memory, and every use of it is a load or a store:

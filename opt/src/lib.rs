@@ -1,5 +1,7 @@
 //! The optimizer: SSA in, better SSA out.
 //!
+//! In the book: *Phis and SSA form*, and every chapter from *Memory* to *Vectorizing*.
+//!
 //! Three tables and one loop hold it together:
 //!
 //! - [`PASSES`] lists every pass, with what it does and the function that does it;

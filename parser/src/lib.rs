@@ -1,5 +1,7 @@
 //! Tokens to a syntax tree.
 //!
+//! In the book: *From tokens to a tree*.
+//!
 //! This is a predictive recursive-descent parser: a function for each production of the grammar,
 //! which peeks at a token or two, decides, and never goes back. nom's combinators spell the small
 //! shapes, such as sequences, options and lists. The production stands above each function, with

@@ -1,5 +1,7 @@
 //! The preprocessor: tokens to tokens (C17 6.10).
 //!
+//! In the book: *The preprocessor*.
+//!
 //! One loop pulls tokens through two layers. The lower one reads files and obeys the directives
 //! that it meets; the upper one replaces macros. No text is ever produced, unless `-E` asks for it.
 //!

@@ -1,5 +1,7 @@
 //! Register allocation and its checker.
 //!
+//! In the book: *Registers by colouring* and *Registers by splitting*.
+//!
 //! The contract is in three modules: [`machine`] and [`function`] are the input, and
 //! [`allocation`] is the output. The crate knows no machine, and no instruction's meaning.
 //!

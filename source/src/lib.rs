@@ -1,5 +1,7 @@
 //! Files, spans, interned names and diagnostics: what every stage shares.
 //!
+//! In the book: *Places and complaints*.
+//!
 //! A [`Span`] says where something was written, and only the [`SourceMap`] can turn it back into
 //! a file and a line. A stage that finds fault with the program describes the fault in a
 //! [`Diagnostic`] and hands it to [`Diagnostics`], which knows what the user wants to hear about.

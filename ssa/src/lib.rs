@@ -1,5 +1,7 @@
 //! The intermediate representation: functions in static single assignment form.
 //!
+//! In the book: *Kinds of IR*, *The control-flow graph*, *Dominators* and *Running the IR*.
+//!
 //! A [`Module`] holds [`Global`]s and [`Func`]s. A function is a graph of [`Block`]s, a block is
 //! a list of [`Value`]s, and each value is one [`Op`] applied to other values. This crate knows
 //! no source language and no machine.

@@ -1,5 +1,7 @@
 //! End-to-end tests: whole programs, given to the real `glasscc` binary. One file is one test.
 //!
+//! In the book: *Testing a compiler*.
+//!
 //! - `programs/TOPIC/X.c` must print `X.out` at every level, compiled with `--verify`.
 //! - `programs/TOPIC/X.go` must do so at `-O0` and `-O2`. Its `X.out` is what Go 1.19 prints.
 //! - `refused/TOPIC/X.c` must be refused with exactly the diagnostics in `X.err`. With

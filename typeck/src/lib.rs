@@ -1,5 +1,7 @@
 //! The type checker: from the syntax tree to a typed tree, the [HIR](hir).
 //!
+//! In the book: *Names and types* and *Layouts, constants and initializers*.
+//!
 //! C was designed to be checked in one pass, and this is one: each name is declared before it is
 //! used, so a walk from top to bottom always knows enough. Going down it opens scopes; coming back
 //! up it works out types, and makes every conversion explicit.

@@ -1,5 +1,7 @@
 //! Pictures of the compiler at work: graphs, and the pass viewer.
 //!
+//! In the book: *Drawing a compiler* and *Pictures of your own programs*.
+//!
 //! Nothing here takes part in compiling. A [`Recorder`] watches a compilation and keeps a [`Film`]
 //! of it, with a frame for each step of each function. Everything else is made from the film:
 //!

@@ -1,5 +1,7 @@
 //! `cargo learn`: write a piece of the compiler, and then compile with it.
 //!
+//! In the book: *Setting up*.
+//!
 //! An [exercise](exercise) names some functions in a leaf module of the real compiler. The learner
 //! gets a copy of that module with their bodies [blanked](code), on a [desk](desk) of their own.
 //! The [workshop](workshop) builds a glasscc that has the copy in place of the original, and the

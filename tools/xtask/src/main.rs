@@ -1,5 +1,7 @@
 //! `cargo xtask`: the checks and measurements that are too slow, or need too much, to be tests.
 //!
+//! In the book: *Testing a compiler*.
+//!
 //! Each of them sets glasscc beside another compiler, a *peer*. What a peer does never changes, so
 //! its builds and answers are kept in a cache, and a second run pays only for glasscc.
 
