@@ -1,6 +1,8 @@
 //! What Go's compiler decides before it makes any code: how each closure holds its variables,
 //! which variables must live on the heap, and which functions are cheap enough to inline.
 //!
+//! In the book: *Capture and escape* and *Go's inliner*.
+//!
 //! All three read the typed tree and change nothing. Lowering asks for their answers, and `-m`
 //! prints their [`Note`]s.
 

@@ -1,5 +1,7 @@
 //! Go's typed tree to SSA.
 //!
+//! In the book: *A second language* and *Bounds checks and interfaces*.
+//!
 //! As with C, every variable gets a slot and `mem2reg` does the rest, unless escape analysis has
 //! sent it to the heap. What is new is that Go leaves nothing undefined: indexes, pointers,
 //! divisors and shift counts are all checked here, in plain IR that the shared passes may then

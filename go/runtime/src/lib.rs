@@ -1,5 +1,7 @@
 //! The text of Go's runtime and library, which glasscc compiles with every Go program.
 //!
+//! In the book: *A second language*.
+//!
 //! Only what needs the operating system is in C: threads, and the collector. Maps, channels, panics
 //! and `fmt` are in Go, so a program gets only the functions that it uses. That Go has three
 //! privileges: the type `pointer`, which converts to any other pointer; `offset(p, bytes)`; and

@@ -1,5 +1,7 @@
 //! Go's type checker: syntax trees in, one typed [`Program`](hir::Program) out.
 //!
+//! In the book: *A second language*.
+//!
 //! The checker resolves names, infers the types of variables, works out constants exactly, and
 //! spells out all that Go leaves unsaid: the `*` in `p.x`, the fields on the way to a promoted
 //! method, the conversion to an interface, the slice behind `...`. Later stages need not know
