@@ -44,6 +44,10 @@ impl Constant {
         let exponent =
             exponent.parse::<i32>().ok().filter(|it| u64::from(it.unsigned_abs()) < PRECISION)?;
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let may_have_point = radix == 10 || (radix == 16 && text.contains(marker));
+        if mantissa.contains('.') && !may_have_point {
+            return None;
+        }
         let digits = BigInt::parse_bytes(format!("{whole}{fraction}").as_bytes(), radix)?;
         let power =
             |base: u32, exponent: i32| Pow::pow(BigRational::from(BigInt::from(base)), exponent);

@@ -8,6 +8,9 @@
 //!
 //! Weights add up along a path. If a path from `q` to `p` sums to less than zero, then `p` may hold
 //! the address of `q`. Fields are not told apart, and the order of statements is ignored.
+//!
+//! There is a search from each location, so a long chain of assignments in one function costs the
+//! square of its length.
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -47,6 +47,8 @@ impl Escapes {
         while let Some(func) = work.pop_front() {
             waiting.remove(&func);
             let mut graph = flow::graph_of(func, program, captures, &graphs);
+            // Starting from the last summary makes sure that none shrinks, and so that this ends.
+            graph.leaks.extend(graphs[func].iter().flat_map(|earlier| &earlier.leaks));
             graph.solve(program);
             if graphs[func].as_ref().is_none_or(|earlier| earlier.leaks != graph.leaks) {
                 work.extend(callers[func].iter().filter(|&&caller| waiting.insert(caller)));
