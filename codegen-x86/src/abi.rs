@@ -74,7 +74,6 @@ pub(crate) fn classify_scalar(ty: Type) -> Passing {
     classify_fields(&[Field { offset: 0, part: Part::Scalar(ty) }], ty.layout().size)
 }
 
-// ANCHOR: classify
 fn classify_fields(fields: &[Field], size: u64) -> Passing {
     use Eightbyte::*;
     let classes =
@@ -124,7 +123,6 @@ fn merge(a: Eightbyte, b: Eightbyte) -> Eightbyte {
         _ => Sse,
     }
 }
-// ANCHOR_END: classify
 
 /// The classes of the inner aggregates seen so far. Unions can reach one by very many paths.
 type Known = FxHashMap<(Intern<Shape>, u64), [Eightbyte; 2]>;

@@ -74,7 +74,6 @@ struct Chains {
 }
 
 impl Chains {
-    // ANCHOR: chains
     fn build(code: &Function, order: &[BlockId]) -> Chains {
         let mut chains = Chains {
             next: code.block_table(None),
@@ -93,7 +92,6 @@ impl Chains {
         }
         chains
     }
-    // ANCHOR_END: chains
 
     /// The edges that could fall through, with what that would save. A loop that is tested at the
     /// bottom is as good as it can be, so its back edge is left as a jump.

@@ -49,7 +49,6 @@ pub fn compile_function(
     options: &Options,
     observer: &mut dyn Observer,
 ) -> Result<Assembly, Box<Diagnostic>> {
-    // ANCHOR: pipeline
     observer.before("select");
     let mut code = select::select(func, number, globals, options)?;
     report(observer, "select", &mut code, None);
@@ -68,7 +67,6 @@ pub fn compile_function(
     observer.before("emit");
     let assembly = emit::emit_function(&code, number, &globals[&func.name], options);
     report(observer, "emit", &mut code, None);
-    // ANCHOR_END: pipeline
     Ok(assembly)
 }
 

@@ -78,7 +78,6 @@ fn reorder(insts: &mut [Inst], units: &[Unit], log: &mut Log) {
     }
 }
 
-// ANCHOR: list_schedule
 fn list_schedule(units: &[Unit], dependences: &Dependences) -> Vec<usize> {
     let mut path_ahead: Vec<u32> = units.iter().map(|unit| unit.latency).collect();
     for unit in (0..units.len()).rev() {
@@ -105,7 +104,6 @@ fn list_schedule(units: &[Unit], dependences: &Dependences) -> Vec<usize> {
     }
     order
 }
-// ANCHOR_END: list_schedule
 
 /// When the last result is ready, if the units are issued in this order.
 fn cycles(units: &[Unit], dependences: &Dependences, order: impl Iterator<Item = usize>) -> u32 {

@@ -43,7 +43,6 @@ pub(super) fn run(code: &mut Function) {
 }
 
 impl<'a> Demand<'a> {
-    // ANCHOR: mark
     fn mark(chains: &'a Chains<'a>) -> Demand<'a> {
         let of_registers = chains.definitions.iter().map(|_| 0).collect();
         let mut demand = Demand {
@@ -80,7 +79,6 @@ impl<'a> Demand<'a> {
             self.waiting.push(vreg);
         }
     }
-    // ANCHOR_END: mark
 
     fn need_inst(&mut self, number: usize, bytes: u8) {
         if self.of_insts[number] >= bytes {

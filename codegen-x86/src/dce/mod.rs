@@ -26,7 +26,6 @@ pub(crate) fn by_chains(code: &mut Function) {
     demand::run(code);
 }
 
-// ANCHOR: by_liveness
 pub(crate) fn by_liveness(code: &mut Function) {
     let ends = Live::at_block_ends(code);
     for &id in &code.order {
@@ -43,7 +42,6 @@ pub(crate) fn by_liveness(code: &mut Function) {
         insts.reverse();
     }
 }
-// ANCHOR_END: by_liveness
 
 fn may_delete(log: &mut Log, inst: &Inst) -> bool {
     let explain = || Remark::routine(format!("nothing reads the result of `{inst}`"));

@@ -30,7 +30,6 @@ fn sole_opcode(block: &Block) -> Option<Opcode> {
     first.is_terminator().then_some(first.opcode)
 }
 
-// ANCHOR: skip_empty_blocks
 /// Successors are visited first, so a whole chain of jumps is skipped at once.
 fn skip_empty_blocks(code: &mut Function) {
     let mut destinations: IndexVec<BlockId, BlockId> = code.blocks.indices().collect();
@@ -53,7 +52,6 @@ fn skip_empty_blocks(code: &mut Function) {
     }
     code.retarget(|target| destinations[target]);
 }
-// ANCHOR_END: skip_empty_blocks
 
 /// A branch decides nothing if both ways lead to one place, or if one is promised never to be taken.
 fn decide_branches(code: &mut Function) {

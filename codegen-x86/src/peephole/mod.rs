@@ -75,7 +75,6 @@ pub(crate) fn run(code: &mut Function) {
     }
 }
 
-// ANCHOR: slide
 /// Moves instructions from the end of `insts` to `passed`, whose top is the window, and back.
 fn slide(insts: &mut Vec<Inst>, mut live: Live, passed: &mut Vec<(Inst, Live)>, log: &mut Log) {
     while let Some(inst) = insts.pop() {
@@ -91,7 +90,6 @@ fn slide(insts: &mut Vec<Inst>, mut live: Live, passed: &mut Vec<(Inst, Live)>, 
     }
     insts.extend(passed.drain(..).rev().map(|(inst, _)| inst));
 }
-// ANCHOR_END: slide
 
 /// Tries each rule on the instructions at the top.
 fn improve(passed: &[(Inst, Live)], log: &mut Log) -> Option<(usize, Replacement)> {

@@ -58,14 +58,12 @@ fn two_moves(window: &Window) -> Option<[(Operand, Operand); 2]> {
     Some([as_move(&window[0])?, as_move(&window[1])?]).filter(|_| window[0].size == window[1].size)
 }
 
-// ANCHOR: move_back
 /// `mov a, b; mov b, a`
 fn move_back(window: &Window) -> Option<Replacement> {
     let [(b, a), second] = two_moves(window)?;
     let has_moved = register(&b).is_some_and(|b| mentions(&a, b));
     only(window[0].clone()).filter(|_| second == (a, b) && !has_moved)
 }
-// ANCHOR_END: move_back
 
 /// `mov a, (m); mov (m), b`
 fn load_after_store(window: &Window) -> Option<Replacement> {

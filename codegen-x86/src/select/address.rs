@@ -37,7 +37,6 @@ impl Selector<'_> {
         self.realize(sum)
     }
 
-    // ANCHOR: decompose
     fn decompose(&self, pointer: Value) -> Sum {
         let func = self.func;
         let mut sum = Sum { base: pointer, offset: 0, index: None };
@@ -60,7 +59,6 @@ impl Selector<'_> {
         }
         self.with_next_values(sum)
     }
-    // ANCHOR_END: decompose
 
     /// In `*p++`, the old `p` is used after the new one is computed, so the two would need separate
     /// registers and a copy. Counting back from the new one lets the old one die.

@@ -15,7 +15,6 @@ pub(super) struct Reciprocal {
     pub shift: u32,
 }
 
-// ANCHOR: reciprocal
 /// The reciprocal of `divisor`, which is no power of two, for every `x` below `2^bits`, and with a
 /// shift of at least `least_shift`. The divisor is below `2^63`, so that nothing overflows.
 pub(super) fn reciprocal(divisor: u64, bits: u32, least_shift: u32) -> Reciprocal {
@@ -26,7 +25,6 @@ pub(super) fn reciprocal(divisor: u64, bits: u32, least_shift: u32) -> Reciproca
     };
     (least_shift.max(bits)..).find_map(candidate).expect("the error stays below the divisor")
 }
-// ANCHOR_END: reciprocal
 
 #[cfg(test)]
 mod tests {

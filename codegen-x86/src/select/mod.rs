@@ -153,7 +153,6 @@ impl<'a> Selector<'a> {
         Ok(selector)
     }
 
-    // ANCHOR: select_block
     fn select_block(&mut self, block: Block) -> Selected<()> {
         let func = self.func;
         self.block = block;
@@ -172,7 +171,6 @@ impl<'a> Selector<'a> {
         self.begin_block(block);
         Ok(())
     }
-    // ANCHOR_END: select_block
 
     /// Emits the code for one instruction, and gives the registers that hold its result.
     fn select(&mut self, value: Value) -> Selected<Parts> {

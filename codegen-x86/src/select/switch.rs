@@ -89,7 +89,6 @@ impl Selector<'_> {
         (arms, default)
     }
 
-    // ANCHOR: search
     fn search(&mut self, switch: &Switch, clusters: &[&[Arm]]) {
         if clusters.len() <= MOST_IN_LEAF {
             return self.try_in_turn(switch, clusters);
@@ -103,7 +102,6 @@ impl Selector<'_> {
             self.search(switch, half);
         }
     }
-    // ANCHOR_END: search
 
     fn try_in_turn(&mut self, switch: &Switch, clusters: &[&[Arm]]) {
         for (position, &cluster) in clusters.iter().enumerate() {
@@ -230,7 +228,6 @@ impl Selector<'_> {
     }
 }
 
-// ANCHOR: clusters
 /// Each arm starts a cluster, which absorbs those before it for as long as the whole stays dense.
 fn clusters(arms: &[Arm]) -> Vec<&[Arm]> {
     let is_dense = |cluster: &[Arm]| span(cluster) < SPARSEST * cluster.len() as u128;
@@ -249,7 +246,6 @@ fn clusters(arms: &[Arm]) -> Vec<&[Arm]> {
         .flat_map(|cluster| cluster.chunks(if is_worth_it(cluster) { cluster.len() } else { 1 }))
         .collect()
 }
-// ANCHOR_END: clusters
 
 fn span(cluster: &[Arm]) -> u128 {
     cluster[cluster.len() - 1].high.abs_diff(cluster[0].low)

@@ -52,7 +52,6 @@ impl Live {
         }
     }
 
-    // ANCHOR: mark
     /// Marks some values, and all that they depend on by data or by control.
     fn mark(&mut self, func: &Func, mut pending: Vec<Value>) {
         while let Some(value) = pending.pop() {
@@ -71,7 +70,6 @@ impl Live {
             }
         }
     }
-    // ANCHOR_END: mark
 
     /// Whether a block's terminator stays as it is. A jump is never changed.
     fn keeps_terminator(&self, func: &Func, block: Block) -> bool {
@@ -113,7 +111,6 @@ fn roots(func: &Func, globals: &Globals) -> Vec<Value> {
     func.all_instructions().filter(is_root).collect()
 }
 
-// ANCHOR: keep_endless_loops
 fn keep_endless_loops(func: &mut Func, live: &mut Live) {
     let (loops, ranges) = (func.loops(), Ranges::default());
     for id in loops.inner_first() {
@@ -132,7 +129,6 @@ fn keep_endless_loops(func: &mut Func, live: &mut Live) {
         live.mark(func, latches().map(|latch| func.terminator(latch)).collect());
     }
 }
-// ANCHOR_END: keep_endless_loops
 
 /// Half a sweep would leave branches on deleted values, so all of it takes one unit of fuel.
 fn sweep(func: &mut Func, live: &Live) {

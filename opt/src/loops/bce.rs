@@ -19,7 +19,6 @@ use crate::Context;
 /// The steps that the proof for one check may take.
 const STEPS: u32 = 600;
 
-// ANCHOR: run
 /// Deletes the checks that cannot fail.
 pub fn run(func: &mut Func, _: &Context) {
     let ranges = Ranges::default();
@@ -45,7 +44,6 @@ pub fn run(func: &mut Func, _: &Context) {
         }
     }
 }
-// ANCHOR_END: run
 
 fn explain(func: &Func, check: Value) -> Remark {
     let [index, length] = operands(func, check);

@@ -31,7 +31,6 @@ pub fn innermost_loops(func: &mut Func) -> Vec<Shape> {
     innermost.filter_map(|id| Shape::of(func, id)).collect()
 }
 
-// ANCHOR: insert_preheaders
 fn insert_preheaders(func: &mut Func) {
     let loops = func.loops();
     let lacking = loops.inner_first().filter(|&id| loops.preheader(func, id).is_none());
@@ -40,4 +39,3 @@ fn insert_preheaders(func: &mut Func) {
         func.gather_edges(&entries, Some("preheader".into()));
     }
 }
-// ANCHOR_END: insert_preheaders

@@ -40,7 +40,6 @@ pub fn run(func: &mut Func, context: &Context) {
     }
 }
 
-// ANCHOR: rotate
 fn rotate(func: &mut Func, shape: &Shape) {
     let guard = Region::capture(func, &[shape.header]).paste(func);
     guard.enter(func, shape.entry);
@@ -54,7 +53,6 @@ fn rotate(func: &mut Func, shape: &Shape) {
         }
     }
 }
-// ANCHOR_END: rotate
 
 /// Whether the header can leave the loop, and some iteration does not end with such a test.
 fn tests_at_the_top(func: &Func, shape: &Shape) -> bool {

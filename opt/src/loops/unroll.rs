@@ -115,7 +115,6 @@ fn counted_loops(func: &mut Func) -> Vec<(Shape, TripCount)> {
     loops.into_iter().filter_map(count).collect()
 }
 
-// ANCHOR: unroll_fully
 /// The copies do the iterations that pass the test at `exit`, and the original does the last.
 fn unroll_fully(func: &mut Func, shape: &Shape, exit: Edge, repeats: u64) {
     let copies = chain_copies(func, shape, repeats);
@@ -142,9 +141,7 @@ fn chain_copies(func: &mut Func, shape: &Shape, count: u64) -> Vec<Copies> {
     }
     copies
 }
-// ANCHOR_END: unroll_fully
 
-// ANCHOR: unroll_partly
 fn unroll_partly(func: &mut Func, shape: &Shape, count: &TripCount) {
     let (span, first_values) = (shape.span, func.phi_args(shape.entry));
     let copies = chain_copies(func, shape, FACTOR);
@@ -169,7 +166,6 @@ fn unroll_partly(func: &mut Func, shape: &Shape, count: &TripCount) {
     func.set_phi_arg(left, Edge::new(strip.start, 0), strip.rounds);
     func.redirect(Edge::new(latch, 0), header, &[&[fewer], &next_values[..]].concat());
 }
-// ANCHOR_END: unroll_partly
 
 /// The other way out of a branch.
 fn other_edge(edge: Edge) -> Edge {

@@ -71,7 +71,6 @@ fn has_fixed_test(func: &Func, shape: &Shape, block: Block) -> bool {
     func.block_of(condition).is_some() && (is_fixed(&condition) || can_move)
 }
 
-// ANCHOR: unswitch
 fn unswitch(func: &mut Func, shape: &Shape, block: Block) {
     let (branch, preheader) = (func.terminator(block), shape.preheader());
     let (test, condition, span) = (func.op(branch), func.arg(branch, 0), func.span(branch));
@@ -91,4 +90,3 @@ fn unswitch(func: &mut Func, shape: &Shape, block: Block) {
     func.keep_only_edge(Edge::new(block, 0));
     func.keep_only_edge(Edge::new(copy.block(block), 1));
 }
-// ANCHOR_END: unswitch

@@ -68,7 +68,6 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    // ANCHOR: run
     fn run(&self) -> Result<(), CheckError> {
         let mut on_entry: IndexVec<Block, Option<Vec<Fact>>> =
             index_vec![None; self.function.block_count()];
@@ -89,7 +88,6 @@ impl Checker<'_> {
         }
         Ok(())
     }
-    // ANCHOR_END: run
 
     fn run_moves(&self, moves: &[Move], contents: &mut Contents) {
         for &step in moves {

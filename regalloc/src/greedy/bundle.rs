@@ -87,7 +87,6 @@ impl Bundle {
 
     /// What a register saves for each moment of run time that it is held. A value that merely
     /// waits while a hot loop runs scores low, however often it is used elsewhere.
-    // ANCHOR: weigh
     pub fn weigh(&self, timeline: &Timeline) -> f32 {
         if self.stage == Stage::Minimal {
             // An early definition fits fewer registers than any other operand, so it goes first.
@@ -97,7 +96,6 @@ impl Bundle {
         let duration: Cost = self.intervals().map(|interval| timeline.duration(interval)).sum();
         self.gain() as f32 / duration as f32
     }
-    // ANCHOR_END: weigh
 }
 
 /// Makes one bundle for each web.

@@ -20,7 +20,6 @@ use crate::timeline::{Cost, Exit};
 use crate::union_find::UnionFind;
 
 /// For each value, the value that names its web.
-// ANCHOR: webs
 pub(super) fn webs(lifetimes: &Lifetimes) -> IndexVec<VReg, VReg> {
     let mut webs = UnionFind::new(lifetimes.function.vreg_count());
     let mut lives = lifetimes.intervals.raw.clone();
@@ -39,7 +38,6 @@ pub(super) fn webs(lifetimes: &Lifetimes) -> IndexVec<VReg, VReg> {
     }
     lifetimes.function.vregs().map(|vreg| VReg::new(webs.leader(vreg.index()))).collect()
 }
-// ANCHOR_END: webs
 
 /// The moves between values that coalescing could remove: how often, from what, and to what.
 fn moves(lifetimes: &Lifetimes) -> Vec<(Cost, VReg, VReg)> {

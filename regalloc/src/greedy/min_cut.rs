@@ -59,7 +59,6 @@ impl Network {
     }
 
     /// The most profitable division that has the fewest nodes inside.
-    // ANCHOR: best_cut
     pub fn best_cut(&self, gains: &[Cost], capacities: &[Cost]) -> Cut {
         let mut flow = Flow {
             network: self,
@@ -80,7 +79,6 @@ impl Network {
         }
         Cut { profit: self.profit(&flow.inside, gains, capacities), inside: flow.inside }
     }
-    // ANCHOR_END: best_cut
 
     fn profit(&self, inside: &[bool], gains: &[Cost], capacities: &[Cost]) -> Cost {
         let gained: Cost =
@@ -115,7 +113,6 @@ struct Flow<'n> {
 }
 
 impl Flow<'_> {
-    // ANCHOR: drain_all
     /// Lets every gain flow, in searches of at most `limit` visits. Says whether that was enough.
     fn drain_all(&mut self, limit: usize) -> bool {
         let mut is_exact = true;
@@ -129,7 +126,6 @@ impl Flow<'_> {
         }
         is_exact
     }
-    // ANCHOR_END: drain_all
 
     /// Turns gains into losses and every arc around, and forgets what is inside.
     fn reverse(&mut self) {

@@ -39,7 +39,6 @@ const REGISTERS_TRIED: usize = 2;
 const IDLE_INSTRUCTIONS: Cost = 32;
 
 impl Greedy<'_> {
-    // ANCHOR: split
     pub(super) fn split(&mut self, id: BundleId) {
         let bundle = self.retire(id);
         assert!(
@@ -64,7 +63,6 @@ impl Greedy<'_> {
             self.spill(&bundle);
         }
     }
-    // ANCHOR_END: split
 
     /// Assigns a part that was cut to fit some register. Another may suit it better still.
     fn settle(&mut self, part: Bundle) {

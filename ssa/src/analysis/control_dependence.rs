@@ -25,7 +25,6 @@ use crate::{Block, Edge, Func};
 pub struct ControlDependence(IndexVec<Block, SmallVec<[Block; 4]>>);
 
 impl ControlDependence {
-    // ANCHOR: control_dependence
     /// Computes them.
     pub fn new(func: &Func) -> ControlDependence {
         let post_dominators = func.post_dominators();
@@ -44,7 +43,6 @@ impl ControlDependence {
         }
         ControlDependence(deciders)
     }
-    // ANCHOR_END: control_dependence
 
     /// The blocks whose terminators decide whether `block` runs. A block that always runs has none.
     /// An endless loop is treated as if its last block could leave it.

@@ -21,6 +21,8 @@ pub fn check(book: &Path, only: &[PathBuf]) -> Result<()> {
         for (_, [file, place]) in
             link.captures_iter(&fs::read_to_string(&path)?).map(|it| it.extract())
         {
+            // A page that is not filled in lacks some of its headings.
+            let place = if only.is_empty() || file.is_empty() { place } else { "" };
             if !file.contains("://") && !leads_somewhere(&path, file, place) {
                 broken.push(format!("{}: {file}#{place}", page.display()));
             }

@@ -56,7 +56,6 @@ impl Evolution {
         Evolution { start, step, growth: self.growth.times(factor) }
     }
 
-    // ANCHOR: after
     /// The value after `n` iterations: `start + step*n + growth*n*(n - 1)/2`.
     pub fn after(&self, n: &Formula) -> Formula {
         let ty = self.start.ty;
@@ -65,7 +64,6 @@ impl Evolution {
         let pairs = n.divided_by(2).resized(ty).times(&odd.resized(ty));
         self.start.plus(&self.step.times(&n.resized(ty))).plus(&self.growth.times(&pairs))
     }
-    // ANCHOR_END: after
 }
 
 /// The evolutions of values in one loop. It borrows the function, so a pass asks all of its
@@ -102,7 +100,6 @@ impl<'a> Evolutions<'a> {
         self.of_formula(&formula, order)
     }
 
-    // ANCHOR: evolution
     fn of_formula(&mut self, formula: &Formula, order: u32) -> Option<Evolution> {
         let ty = formula.ty;
         let mut sum = Evolution::fixed(Formula::constant(ty, formula.constant.into()));
@@ -133,7 +130,6 @@ impl<'a> Evolutions<'a> {
             self.of_formula(&change, order - 1).or_else(|| self.tested_step(number, ty))?;
         Some(Evolution { start, step: change.start, growth: change.step })
     }
-    // ANCHOR_END: evolution
 
     /// The counter of `while (n--)` does wrap, but only on the way out of the loop.
     fn tested_step(&self, phi: Number, ty: Type) -> Option<Evolution> {

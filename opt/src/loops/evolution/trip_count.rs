@@ -92,7 +92,6 @@ impl Evolutions<'_> {
         !may_end_otherwise && self.never_wraps(test.counter, Reading::Signed)
     }
 
-    // ANCHOR: count_until_past
     /// The counter must move toward the limit, and pass it without wrapping.
     fn count_until_past(&mut self, test: &Test) -> Option<Formula> {
         let (side, margin) = test.side_and_margin()?;
@@ -118,7 +117,6 @@ impl Evolutions<'_> {
         let count = count.provided(&test.start, test.comparison, &test.end);
         (!covers_whole_type).then_some(count)
     }
-    // ANCHOR_END: count_until_past
 
     /// One step before the counter's start. The guard of a rotated loop has tested that very value,
     /// and if it passed, the count needs no case for a first test that fails.

@@ -16,7 +16,6 @@ pub struct FinalValues {
     pub leave_loop_idle: bool,
 }
 
-// ANCHOR: find
 pub fn find(
     func: &Func,
     globals: &Globals,
@@ -37,7 +36,6 @@ pub fn find(
     formulas.retain(|(_, formula)| leave_loop_idle || formula.size() <= 1);
     FinalValues { formulas, leave_loop_idle }
 }
-// ANCHOR_END: find
 
 impl FinalValues {
     /// Computes each before the loop, for the code after it to use.

@@ -92,7 +92,6 @@ fn work(func: &Func, shape: &Shape, counters: &[Counter], value: Value, depth: u
         .sum::<u32>()
 }
 
-// ANCHOR: reduce_all
 /// Computes each derived value from a counter, making new ones while there are registers to spare.
 pub fn reduce_all(
     func: &mut Func,
@@ -135,7 +134,6 @@ pub fn reduce_all(
         operands.into_iter().for_each(|it| delete_if_unused(func, it));
     }
 }
-// ANCHOR_END: reduce_all
 
 /// A new phi that evolves like this. It is stepped as late as can be, but ahead of the loop's test.
 fn add_counter(func: &mut Func, shape: &Shape, evolution: &Evolution, span: Span) -> Value {

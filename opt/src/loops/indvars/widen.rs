@@ -93,7 +93,6 @@ pub fn widen_all(
     Some(counters)
 }
 
-// ANCHOR: widen
 fn widen(func: &mut Func, shape: &Shape, counter: &Counter, how: Narrow) -> Value {
     let (phi, span) = (counter.phi, func.span(counter.phi));
     let next = shape.next_value(func, phi).expect("a counter has a next value");
@@ -121,7 +120,6 @@ fn widen(func: &mut Func, shape: &Shape, counter: &Counter, how: Narrow) -> Valu
     }
     wide
 }
-// ANCHOR_END: widen
 
 /// An extension is the wide counter itself, and a comparison with a limit can be made in 64 bits.
 fn widen_user(

@@ -57,7 +57,6 @@ pub fn run(func: &mut Func, context: &Context) {
     promote::run(func, context.globals, &aliases, &loops);
 }
 
-// ANCHOR: invariant_instructions
 /// The instructions that could run before the loop, each after its operands.
 fn invariant_instructions(
     func: &mut Func,
@@ -82,7 +81,6 @@ fn invariant_instructions(
     }
     list
 }
-// ANCHOR_END: invariant_instructions
 
 /// Whether an instruction does nothing but give one result.
 fn only_computes(func: &Func, context: &Context, value: Value) -> bool {

@@ -158,7 +158,6 @@ fn merged_access(func: &Func, accesses: &[Value]) -> Access {
     each.reduce(merge).expect("a candidate has a store")
 }
 
-// ANCHOR: promote
 /// Makes the loop work on a copy of the location, and gives the slot that holds the copy.
 fn promote(func: &mut Func, shape: &Shape, candidate: &Candidate, accesses: &[Value]) -> Value {
     let (ty, span) = (candidate.ty, func.span(candidate.store));
@@ -181,7 +180,6 @@ fn promote(func: &mut Func, shape: &Shape, candidate: &Candidate, accesses: &[Va
     }
     copy
 }
-// ANCHOR_END: promote
 
 fn explain(func: &Func, shape: &Shape, candidate: &Candidate) -> Remark {
     let place = func.describe(candidate.store);

@@ -65,7 +65,6 @@ struct Goal {
 }
 
 impl<'a> Prover<'a> {
-    // ANCHOR: at_most
     /// Whether `low <= high` is sure to hold at a point.
     pub fn at_most(&mut self, low: Term, high: Term, at: Point) -> bool {
         let (numbers, slack) = ((low.number, high.number), high.offset - low.offset);
@@ -89,7 +88,6 @@ impl<'a> Prover<'a> {
         self.open.pop();
         proved
     }
-    // ANCHOR_END: at_most
 
     /// Whether `term` does not go past `limit` on that side.
     pub fn stays_within(&mut self, term: Term, side: Side, limit: Term, at: Point) -> bool {
@@ -142,7 +140,6 @@ impl<'a> Prover<'a> {
             || self.bound_by_intervals(number, side, at).is_some_and(|it| suffices(self, it.into()))
     }
 
-    // ANCHOR: by_induction
     /// The limit must be one that does not change while the phi does.
     fn by_induction(&mut self, Number { value, reading }: Number, side: Side, limit: Term) -> bool {
         let (func, dominators) = (self.func, &self.ranges.tables(self.func).1);
@@ -159,7 +156,6 @@ impl<'a> Prover<'a> {
         self.open[goal].is_assumed = false;
         proved
     }
-    // ANCHOR_END: by_induction
 
     fn facts(&self) -> &'a Facts {
         &self.ranges.tables(self.func).0

@@ -26,7 +26,6 @@ const MOST_CHECKS: usize = 8;
 /// Every pair of accesses is compared, so a loop with more than this is given up.
 const MOST_ACCESSES: usize = 64;
 
-// ANCHOR: distances_to_check
 /// The distances in bytes that must not lie between 0 and the size of a vector.
 pub fn distances_to_check(
     func: &Func,
@@ -56,7 +55,6 @@ pub fn distances_to_check(
     }
     if unknown.len() > MOST_CHECKS { Err(Obstacle::TooManyChecks) } else { Ok(unknown) }
 }
-// ANCHOR_END: distances_to_check
 
 /// Whether one of the two is a store, and they may be to the same object.
 fn may_conflict(func: &Func, aliases: &Aliases, a: Value, b: Value) -> bool {

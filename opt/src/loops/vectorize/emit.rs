@@ -21,7 +21,6 @@ use crate::loops::evolution::Formula;
 use crate::loops::shape::Shape;
 use crate::loops::strip::Strip;
 
-// ANCHOR: vectorize
 /// Puts a vector loop in front of a loop. It runs if none of the `distances` is too short.
 pub fn vectorize(func: &mut Func, shape: &Shape, plan: &Plan, distances: &[Formula]) {
     let (span, first_values) = (shape.span, func.phi_args(shape.entry));
@@ -56,7 +55,6 @@ pub fn vectorize(func: &mut Func, shape: &Shape, plan: &Plan, distances: &[Formu
     let resumed: Vec<Value> = plan.carried.iter().zip(&first_values).map(resume).collect();
     strip.resume_with(func, &resumed);
 }
-// ANCHOR_END: vectorize
 
 /// One unsigned comparison rules out 1 to 15, for 0 and negative distances wrap round to the top.
 fn is_far_enough(builder: &mut Builder, distance: &Formula) -> Value {

@@ -58,7 +58,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    // ANCHOR: plan
     pub fn new(
         func: &Func,
         target: &Target,
@@ -92,7 +91,6 @@ impl Plan {
         let is_short = Strip::rounds(&plan.count, plan.lanes()).as_count().is_some_and(|it| it < 2);
         if is_short { Err(Obstacle::TooShort) } else { Ok(plan) }
     }
-    // ANCHOR_END: plan
 
     /// How many iterations a vector holds.
     pub fn lanes(&self) -> u64 {
@@ -161,7 +159,6 @@ fn check_form(func: &Func, shape: &Shape) -> Result<(), Obstacle> {
     }
 }
 
-// ANCHOR: reduction
 /// The operator of a phi that only gathers: one chain of that operator leads from the phi to its
 /// next value, and nothing else in the loop looks at the partial results.
 pub fn reduction(func: &Func, shape: &Shape, phi: Value) -> Option<BinaryOp> {
@@ -179,7 +176,6 @@ pub fn reduction(func: &Func, shape: &Shape, phi: Value) -> Option<BinaryOp> {
         value = link.user;
     }
 }
-// ANCHOR_END: reduction
 
 struct Planner<'a> {
     func: &'a Func,
