@@ -7,14 +7,33 @@ const DRAG_DISTANCE = 4;
 
 const camera = { x: 0, y: 0, scale: 1 };
 
+/** @type {Map<Reel, string[]>} */
+const graphsByReel = new Map();
+
+/**
+ * Unpacks the graphs of a function, and then draws the one that is wanted.
+ * @type {(reel: Reel) => Promise<void>}
+ */
+async function unpackGraphs(reel) {
+  const bytes = Uint8Array.from(atob(reel.graphs), (it) => it.charCodeAt(0));
+  const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  graphsByReel.set(reel, await new Response(text).json());
+  renderGraph();
+  highlight();
+}
+
 /** @type {() => void} */
 function renderGraph() {
   const { reel, step } = place;
   // Steps before the parser show the tree that is to come, and those after it the last picture made.
   const drawn =
-    reel.steps.findLast((it, index) => index <= step && it.svg) ?? reel.steps.find((it) => it.svg);
+    reel.steps.findLast((it, index) => index <= step && it.svg !== null) ??
+    reel.steps.find((it) => it.svg !== null);
   // The compiler escaped every word of this markup.
-  pane("graph").innerHTML = drawn?.svg ?? "";
+  pane("graph").innerHTML = graphsByReel.get(reel)?.[drawn?.svg ?? -1] ?? "";
+  pane("graph")
+    .querySelectorAll("title")
+    .forEach((it) => it.remove());
   const blocks = (drawn?.blocks ?? []).map((index) => reel.blocks[index]);
   const byId = new Map(blocks.map((block) => [`b${block.id}`, block]));
   for (const node of pane("graph").querySelectorAll("g")) {

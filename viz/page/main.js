@@ -22,6 +22,7 @@ function render(previous) {
   if (differs()) {
     document.title = `${place.reel.name} · glasscc`;
     /** @type {HTMLSelectElement} */ (pane("function")).value = place.reel.name;
+    if (!graphsByReel.has(place.reel)) unpackGraphs(place.reel);
     renderTimeline();
     renderSource();
   }

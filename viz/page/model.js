@@ -41,7 +41,7 @@
  * @property {number} microseconds
  * @property {number} count
  * @property {?number[]} blocks Positions in the reel's table of blocks, or null if nothing changed.
- * @property {?string} svg
+ * @property {?number} svg Its place among the reel's graphs.
  * @property {Decision[]} decisions
  */
 
@@ -54,6 +54,7 @@
  * @property {Line[]} lines
  * @property {Block[]} blocks
  * @property {Step[]} steps
+ * @property {string} graphs A JSON list of SVG texts, compressed with zlib, in base 64.
  * @property {?{lines: number[], ranges: LiveRange[]}} allocation
  * @property {boolean} deleted
  */

@@ -3,6 +3,7 @@
 //! Most lines and blocks are the same from one step to the next, so each is kept once, in a table,
 //! and a step is a list of positions in it.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use glass_parser::Outline;
 use glass_source::Span;
 use glass_ssa::{Change, Entry, Func, Liveness, Outcome, Value};
@@ -32,6 +33,7 @@ pub struct Reel {
     #[serde(serialize_with = "as_list")]
     blocks: IndexSet<Block>,
     steps: Vec<Step>,
+    graphs: String,
     allocation: Option<Allocation>,
     deleted: bool,
 }
@@ -62,7 +64,8 @@ struct Step {
     count: usize,
     /// Absent if the step changed nothing.
     blocks: Option<Vec<usize>>,
-    svg: Option<String>,
+    /// Its place among the graphs.
+    svg: Option<usize>,
     decisions: Vec<Decision>,
 }
 
@@ -105,13 +108,11 @@ impl Reel {
             let (step, graph) = reel.step(history, position, focus, source);
             let decisions =
                 frame.entries.iter().map(|entry| reel.decision(entry, frame, source)).collect();
-            reel.steps.push(Step { decisions, ..step });
-            graphs.push(graph);
+            reel.steps.push(Step { decisions, svg: graph.as_ref().map(|_| graphs.len()), ..step });
+            graphs.extend(graph);
         }
-        let svgs = graphs.par_iter().map(|dot| dot.as_deref().map(render_svg).transpose());
-        for (step, svg) in reel.steps.iter_mut().zip(svgs.collect::<Result<Vec<_>, _>>()?) {
-            step.svg = svg.as_deref().map(compact);
-        }
+        let svgs = graphs.par_iter().map(|dot| render_svg(dot));
+        reel.graphs = packed(&svgs.collect::<Result<Vec<_>, _>>()?);
         reel.allocation = Allocated::of(history).map(|it| reel.allocation(&it, source));
         reel.deleted = film.is_deleted_after(history, history.frames.len() - 1);
         Ok(reel)
@@ -329,16 +330,9 @@ fn spans_of(root: &Outline) -> Vec<Span> {
     spans
 }
 
-/// An SVG for the inside of the page, without what every row of code repeats. The styles say it once.
-fn compact(svg: &str) -> String {
-    let lines = svg.lines().skip_while(|line| !line.starts_with("<svg"));
-    let is_needed = |line: &&str| !["<!--", "<title>"].iter().any(|it| line.starts_with(it));
-    let repeated = " font-family=\"Courier,monospace\" font-size=\"11.00\"";
-    lines
-        .filter(is_needed)
-        .map(|line| {
-            line.replace(repeated, "").replace(" xml:space=\"preserve\" text-anchor=\"start\"", "")
-                + "\n"
-        })
-        .collect()
+/// The graphs are nine tenths of a page, and very repetitive. This is their list as JSON, compressed.
+fn packed(svgs: &[String]) -> String {
+    const EFFORT: u8 = 6;
+    let json = serde_json::to_vec(svgs).expect("strings are plain");
+    BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&json, EFFORT))
 }

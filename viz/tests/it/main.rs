@@ -189,3 +189,11 @@ fn every_step_has_a_guide_that_names_a_chapter_of_the_book() {
         assert!(contents.contains(&format!("[{chapter}]")), "the book has no chapter `{chapter}`");
     }
 }
+
+#[test]
+fn the_page_of_a_function_of_thirty_lines_is_under_a_megabyte() {
+    let program = include_str!("thirty-lines.c");
+    let page =
+        filming(program, None, |it, compilation| it.film().page(None, compilation.sources()));
+    assert!(page.unwrap().len() < 1_000_000);
+}
