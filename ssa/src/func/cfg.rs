@@ -112,10 +112,17 @@ impl Func {
     }
 
     /// Moves `first` and all after it to a new block, and jumps there. The cost is the length of
-    /// the part moved, so to split a block many times, start from its end.
+    /// the part moved, so to split a block many times, start from its end. Parameters and slots
+    /// stay in the entry block.
     pub fn split_block(&mut self, first: Value) -> Block {
         let (head, tail) = (self.home(first), self.add_block(None));
         self.move_tail(first, tail);
+        if head == self.entry() {
+            let stays = |&value: &Value| matches!(self.op(value), Op::Param(_) | Op::Slot(_));
+            for value in self.instructions(tail).filter(stays).collect::<Vec<_>>() {
+                self.move_to(value, Position::End(head));
+            }
+        }
         self.terminate(head, Op::Jump, &[], &[tail], self.span(first));
         tail
     }

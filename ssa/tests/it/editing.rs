@@ -76,3 +76,18 @@ fn the_log_files_edits_under_their_reason_until_fuel_runs_out() {
         assert_eq!((replaced.value, replaced.change), (add, Change::Replaced(sum)));
     });
 }
+
+#[test]
+fn splitting_the_entry_block_leaves_its_parameters_and_slots_in_it() {
+    let text = "func @late(i32) -> i32 {
+        b0:
+          early = neg i32 1
+          n = param i32 0
+          place = slot size 4 align 4
+          return n
+        }";
+    let mut module = glass_ssa::parse_module(text).unwrap();
+    let func = &mut module.funcs[0];
+    func.split_block(func.first(func.entry()).unwrap());
+    assert_eq!(glass_ssa::verify(&module), Ok(()));
+}
