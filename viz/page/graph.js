@@ -43,6 +43,7 @@ function renderGraph() {
       standingFor(title, null, reel.lines[blocks[0].lines[Number(node.id.slice(1))]][2]);
     } else if (block) {
       node.dataset.block = String(block.id);
+      node.classList.toggle("changed", block.marks.length > 0);
       block.lines.slice(0, rows.length).forEach((line, index) => {
         standingFor(rows[index], reel.lines[line][1], reel.lines[line][2]);
       });
@@ -59,6 +60,15 @@ function fitGraph() {
   const fitting = Math.min(frame.width / width, frame.height / height) * 0.97;
   const scale = Math.max(FIT.smallest, Math.min(FIT.largest, fitting));
   moveCamera({ scale, x: (frame.width - width * scale) / 2, y: 6 });
+
+  // A graph that is still too big is shown from its first change, or else from its first block.
+  const start = (
+    svg.querySelector(".changed") ?? svg.querySelector(".node")
+  )?.getBoundingClientRect();
+  if (start && width * scale > frame.width) {
+    panGraph(frame.left + frame.width / 2 - (start.left + start.width / 2), 0);
+  }
+  if (start && start.bottom > frame.bottom) panGraph(0, frame.top + 6 - start.top);
 }
 
 /** @type {(to: Partial<typeof camera>) => void} */
