@@ -222,17 +222,21 @@ fn a_loop_s_constant_is_made_before_it() {
     );
 }
 
+/// A body that names a global and a thread-local, for each way of finding a symbol.
+const USES_SYMBOLS: &str = "
+    p = ptradd @array, a
+    x = load i32 p
+    q = thread_local @mine
+    store i32 x to q
+    return x";
+
 #[test]
 fn a_fixed_executable_indexes_a_symbol() {
     let options = Options { relocation: Relocation::Static, ..Options::at_level(2) };
     check_with(
         &options,
         "(i64) -> i32",
-        "p = ptradd @array, a
-         x = load i32 p
-         q = thread_local @mine
-         store i32 x to q
-         return x",
+        USES_SYMBOLS,
         expect![[r#"
              movl array(,%rdi), %eax
              movq %fs:0, %rdx
@@ -249,11 +253,7 @@ fn a_movable_executable_finds_symbols_by_distance() {
     check_with(
         &options,
         "(i64) -> i32",
-        "p = ptradd @array, a
-         x = load i32 p
-         q = thread_local @mine
-         store i32 x to q
-         return x",
+        USES_SYMBOLS,
         expect![[r#"
              leaq array(%rip), %rax
              movl (%rax,%rdi), %eax
@@ -271,11 +271,7 @@ fn a_library_looks_its_symbols_up() {
     check_with(
         &options,
         "(i64) -> i32",
-        "p = ptradd @array, a
-         x = load i32 p
-         q = thread_local @mine
-         store i32 x to q
-         return x",
+        USES_SYMBOLS,
         expect![[r#"
              pushq %rbx
              movq array@GOTPCREL(%rip), %rax
