@@ -111,6 +111,8 @@ warnings! {
     Constraint = "constraint", Constraint;
     /// The arguments of `printf` or its kin do not match the format.
     Format = "format", All;
+    /// One outcome of a test leads to a read of a variable that nothing has assigned.
+    MaybeUninitialized = "maybe-uninitialized", All;
     /// An assignment is used as a condition, or precedence is likely to surprise.
     Parentheses = "parentheses", All;
     /// A pointer conversion changes only the signedness of its target.
@@ -137,8 +139,8 @@ warnings! {
     UnusedParameter = "unused-parameter", Extra;
     /// An extension to ISO C is used.
     Pedantic = "pedantic", Pedantic;
-    /// A variable is read, and some path to the read does not assign it.
-    MaybeUninitialized = "maybe-uninitialized", Named;
+    /// Some path to a read does not assign the variable, though it may be one that is never taken.
+    ConditionalUninitialized = "conditional-uninitialized", Named;
     /// `#if` evaluates a name that is not a macro.
     Undef = "undef", Named;
 }
@@ -152,6 +154,9 @@ impl Warning {
                 warning.name().starts_with("unused-") && warning.group() == WarningGroup::All
             }
             "implicit" => warning.name().starts_with("implicit-"),
+            "uninitialized" => {
+                matches!(warning, Warning::Uninitialized | Warning::MaybeUninitialized)
+            }
             _ => warning.name() == name,
         };
         Warning::ALL.iter().copied().filter(matches).collect()

@@ -39,6 +39,8 @@ pub struct Checker<'a> {
     /// What must be evaluated before the declaration or cast being checked: above all, the sizes
     /// of its variable-length arrays.
     pub prelude: Vec<Expr>,
+    /// Whether a constant condition skips the operand being checked.
+    pub is_skipped: bool,
     /// What a `va_list` is an array of.
     pub va_list_element: Type,
 }
@@ -80,6 +82,7 @@ impl<'a> Checker<'a> {
             frame: Frame::default(),
             context: Context::File,
             prelude: Vec::new(),
+            is_skipped: false,
             va_list_element: Type::ERROR,
         };
         checker.declare_builtin_types();

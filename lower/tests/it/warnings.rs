@@ -23,13 +23,44 @@ fn a_read_before_any_assignment() {
 }
 
 #[test]
-fn a_doubt_is_voiced_only_on_request() {
-    let in_one_arm = "int x; if (n) x = 1; return x;";
-    let in_an_earlier_round = "for (int x, i = 0;; i++) { if (i > n) return x; x = i; }";
-    let in_a_later_arm = "for (int x, i = 0;; i++) if (i) return x; else x = n;";
-    for body in [in_one_arm, in_an_earlier_round, in_a_later_arm] {
-        assert_eq!(messages(body, "-Wall"), "");
-        assert!(messages(body, "-Wmaybe-uninitialized").contains("`x` may be read"), "{body}");
+fn a_test_that_dooms_a_read_is_blamed() {
+    let bodies = [
+        "int x; if (n) x = 1; return x;",
+        "int x; if (n > 0) x = 1; else if (n < 0) x = 2; while (n--) set(0); return x;",
+        "int x; if (!n) goto out; x = 1; set(0); out: return x;",
+        "int x; switch (n) { case 1: x = 1; break; case 2: break; default: stop(); } return x;",
+    ];
+    for body in bodies {
+        let messages = messages(body, "-Wall");
+        assert!(messages.contains("[-Wmaybe-uninitialized]: `x` may be read"), "{body}");
+        assert!(messages.contains("one outcome of this"), "{body}");
     }
-    assert_eq!(messages("int x; if (n) x = 1; else x = 2; return x;", "-Wmaybe-uninitialized"), "");
+    assert_eq!(messages(bodies[0], "-Wall -Wno-uninitialized"), "");
+}
+
+#[test]
+fn a_mere_doubt_is_voiced_only_on_request() {
+    let bodies = [
+        "int x; if (n) x = 1; set(0); return n ? x : 0;",
+        "for (int x, i = 0;; i++) { if (i > n) return x; x = i; }",
+        "for (int x, i = 0;; i++) if (i) return x; else x = n;",
+        "int x; switch (n & 1) { case 0: x = 1; break; case 1: x = 2; } return x;",
+    ];
+    for body in bodies {
+        assert_eq!(messages(body, "-Wall"), "", "{body}");
+        let messages = messages(body, "-Wconditional-uninitialized");
+        assert!(messages.contains("`x` may be read"), "{body}");
+    }
+}
+
+#[test]
+fn sound_assignments_raise_no_doubt() {
+    let bodies = [
+        "int x; if (n) x = 1; else x = 2; return x;",
+        "int x; if (n) x = 1; else stop(); return x;",
+        "int x = x; if (n) x = 1; return x;",
+    ];
+    for body in bodies {
+        assert_eq!(messages(body, "-Wall -Wconditional-uninitialized"), "", "{body}");
+    }
 }

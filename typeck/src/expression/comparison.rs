@@ -18,7 +18,7 @@ impl Checker<'_> {
             |it: &Expr| types.is_arithmetic(it.ty) && !(is_ordering && types.is_complex(it.ty));
         let is_address = |it: &Expr| types.is_pointer(it.ty) || types.is_integer(it.ty);
         let [left, right] = if is_number(&left) && is_number(&right) {
-            self.warn_about_mixed_signs(&left, &right, span);
+            self.warn_about_mixed_signs([&left, &right], is_ordering, span);
             self.balance([left, right])
         } else if is_address(&left) && is_address(&right) {
             self.check_compared_pointers(&left, &right, is_ordering, span);

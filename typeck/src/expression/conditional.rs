@@ -18,13 +18,13 @@ impl Checker<'_> {
         self.with_prelude(|it| {
             let mut test = it.condition(condition);
             let then = match then {
-                Some(then) => it.value(then),
+                Some(then) => it.guarded_by(&test, true, |it| it.value(then)),
                 None => {
                     test = it.share(test);
                     test.clone()
                 }
             };
-            let otherwise = it.value(otherwise);
+            let otherwise = it.guarded_by(&test, false, |it| it.value(otherwise));
             let ty = it.type_of_arms(&then, &otherwise, span);
             let choice = test.select(it.convert(then, ty), it.convert(otherwise, ty));
             it.simplified(choice.at(span))

@@ -166,7 +166,11 @@ impl Checker<'_> {
     fn binary(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Expr {
         self.warn_about_precedence(op, left, right);
         let result = match Operator::from(op) {
-            Operator::Logical(op) => self.condition(left).logical(op, self.condition(right)),
+            Operator::Logical(op) => {
+                let (left, goes_on_if) = (self.condition(left), op == hir::LogicalOp::And);
+                let right = self.guarded_by(&left, goes_on_if, |it| it.condition(right));
+                left.logical(op, right)
+            }
             Operator::Comparison(comparison) => {
                 let operands = [self.value(left), self.value(right)];
                 self.comparison(comparison, operands, span)

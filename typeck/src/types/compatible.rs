@@ -50,7 +50,8 @@ impl Types {
     fn compatible_parameters(&self, left: Type, right: Type) -> bool {
         let has_member = |union: Type, ty: Type| {
             let record = self.record(union).filter(|record| record.is_transparent);
-            record.is_some_and(|it| it.members().iter().any(|m| self.compatible(m.ty, ty)))
+            let mut members = record.iter().flat_map(|record| record.members());
+            members.any(|member| self.compatible_unqualified(member.ty, ty))
         };
         self.compatible(left, right) || has_member(left, right) || has_member(right, left)
     }

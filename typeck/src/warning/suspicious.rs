@@ -43,6 +43,28 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks an operand that is evaluated only if `test` is `wanted`. Where a constant rules that
+    /// out, as in `sizeof n > 4 ? n >> 32 : 0`, its arithmetic can do no harm.
+    pub fn guarded_by(
+        &mut self,
+        test: &Expr,
+        wanted: bool,
+        check: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        let was_skipped = self.is_skipped;
+        self.is_skipped |=
+            matches!(test.kind, ExprKind::Integer(number) if (number != 0) != wanted);
+        let operand = check(self);
+        self.is_skipped = was_skipped;
+        operand
+    }
+
+    fn warn_if_evaluated(&mut self, warning: Warning, span: Span, message: impl Into<String>) {
+        if !self.is_skipped {
+            self.warn(warning, span, message);
+        }
+    }
+
     /// `ty` is the type in which the operation happens.
     pub fn warn_about_right_operand(&mut self, op: BinaryOp, ty: Type, right: &Expr) {
         let (Some(kind), ExprKind::Integer(value)) = (self.types.as_integer(ty), &right.kind)
@@ -51,7 +73,7 @@ impl Checker<'_> {
         };
         match op {
             BinaryOp::Divide | BinaryOp::Remainder if *value == 0 => {
-                self.warn(Warning::DivByZero, right.span, "this divides by zero");
+                self.warn_if_evaluated(Warning::DivByZero, right.span, "this divides by zero");
             }
             // A macro often guards such a shift with a test of the type's size.
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight
@@ -62,7 +84,7 @@ impl Checker<'_> {
                     self.types.describe(ty),
                     kind.width() - 1
                 );
-                self.warn(Warning::ShiftCountOverflow, right.span, message);
+                self.warn_if_evaluated(Warning::ShiftCountOverflow, right.span, message);
             }
             _ => {}
         }
@@ -75,7 +97,7 @@ impl Checker<'_> {
             && integer::binary(op, *a, *b, kind) != integer::binary(op, *a, *b, IntegerKind::Int128)
             && !span.is_from_macro()
         {
-            self.warn(
+            self.warn_if_evaluated(
                 Warning::Overflow,
                 span,
                 format!("this overflows {}", self.types.describe(left.ty)),
@@ -95,17 +117,28 @@ impl Checker<'_> {
         {
             let message =
                 format!("{number} becomes {} in {}", kind.wrap(number), self.types.describe(to));
-            self.warn(Warning::Overflow, value.span, message);
+            self.warn_if_evaluated(Warning::Overflow, value.span, message);
         }
     }
 
-    pub fn warn_about_mixed_signs(&mut self, left: &Expr, right: &Expr, span: Span) {
+    /// `n < sizeof x` is false for a negative `n`. But `n == sizeof x` gives the right answer, since
+    /// a negative number turns into a huge one.
+    pub fn warn_about_mixed_signs(
+        &mut self,
+        [left, right]: [&Expr; 2],
+        is_ordering: bool,
+        span: Span,
+    ) {
         if !self.diagnostics.is_enabled(Warning::SignCompare) {
             return;
         }
         let common = self.common_type(self.promoted_type(left), self.promoted_type(right));
-        let is_unsigned = self.types.is_integer(common) && !self.types.is_signed(common);
-        if is_unsigned && (self.may_be_negative(left) || self.may_be_negative(right)) {
+        let Some(kind) = self.types.as_integer(common).filter(|kind| !kind.is_signed()) else {
+            return;
+        };
+        let is_small = |it: &Expr| matches!(it.kind, ExprKind::Integer(number) if number >> (kind.width() - 1) == 0);
+        let is_harmless = !is_ordering && (is_small(left) || is_small(right));
+        if !is_harmless && (self.may_be_negative(left) || self.may_be_negative(right)) {
             let message = format!("a signed value is compared as {}", self.types.describe(common));
             self.warn(Warning::SignCompare, span, message);
         }

@@ -19,6 +19,9 @@ fn suspicious_code_is_named() {
         if (i = 1) {} => parentheses
         i = i & 1 == 0; => parentheses
         i = i < u; => sign-compare
+        i = i == u; => sign-compare
+        i = i < sizeof i; => sign-compare
+        i = 1 && i / 0; => div-by-zero
         i = i / 0; => div-by-zero
         i = i << 32; => shift-count-overflow
         i = 2147483647 + 1; => overflow
@@ -49,6 +52,10 @@ fn idioms_are_left_alone() {
         "int x; i = x = 1;",
         "if ((i = 1)) {}",
         "u = -1; i = u < 10 && u != (i & 7);",
+        "i = i == sizeof i || 4u != i;",
+        "i = 0 && 1 / 0; i = 1 || i % 0; i = sizeof i > 4 ? i >> 32 : 0; i = 1 ? 0 : 2147483647 + 1;",
+        "typedef union { int *restrict p; } U __attribute__((transparent_union)); \
+         void g(U); void (*h)(int *) = g; h(p);",
         "void *v = p; p = v; p = 0;",
         r#"printf("%-*.*s %% %zu %lld %hhx %p %f", i, i, "", sizeof i, 1LL, i, p, 1.0f);"#,
         r#"char s[9]; scanf("%*d %8[^]%] %x", s, &u);"#,
