@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use codespan_reporting::diagnostic::{self as codespan, LabelStyle};
-use codespan_reporting::files::{Error, Files};
+use codespan_reporting::files::{Error, Files, column_index};
 use codespan_reporting::term::{self, termcolor::Buffer};
 use rustc_hash::FxHashMap;
 
@@ -136,6 +136,16 @@ impl<'a> Files<'a> for DisplayedFiles<'_> {
 
     fn line_number(&self, (file, _): Displayed, index: usize) -> Result<usize, Error> {
         Ok(self.sources.file(file).presumed_line(index).1 as usize)
+    }
+
+    /// Counting characters from the start of a huge line, for each of its many warnings, would take
+    /// quadratic time. So there a column counts bytes.
+    fn column_number(&self, file: Displayed, line: usize, offset: usize) -> Result<usize, Error> {
+        let line = self.line_range(file, line)?;
+        Ok(1 + match line.len() > LONGEST_QUOTED_LINE {
+            true => offset - line.start,
+            false => column_index(&self.text(file.0), line, offset),
+        })
     }
 
     fn line_range(&self, (file, _): Displayed, index: usize) -> Result<Range<usize>, Error> {
