@@ -2,7 +2,7 @@
 
 use super::Call;
 use crate::checker::Checker;
-use crate::hir::{BinaryOp, Builtin, Comparison, Expr, LogicalOp};
+use crate::hir::{BinaryOp, Builtin, Expr};
 use crate::types::{IntegerKind, Type};
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,7 @@ pub fn recognize(name: &str) -> Option<Operation> {
         "bswap16" => Some(Operation::Swap(IntegerKind::UnsignedShort)),
         "bswap32" => Some(Operation::Swap(IntegerKind::UnsignedInt)),
         "bswap64" => Some(Operation::Swap(IntegerKind::UnsignedLong)),
+        "bswap128" => Some(Operation::Swap(IntegerKind::UnsignedInt128)),
         _ => (["clz", "ctz", "popcount", "parity", "ffs", "clrsb"].into_iter().find_map(count))
             .or_else(|| operators.into_iter().find_map(overflow)),
     }
@@ -110,75 +111,5 @@ impl Checker<'_> {
                 count(Builtin::LeadingZeros, changes.binary(BinaryOp::Or, number(1)))
             }
         }
-    }
-
-    /// Whether `left op right` does not fit `ty`. The wrapped result is stored through `pointer`.
-    fn checked_arithmetic(
-        &mut self,
-        op: BinaryOp,
-        operands: [Expr; 2],
-        ty: Type,
-        pointer: Option<Expr>,
-        call: Call,
-    ) -> Option<Expr> {
-        let kind = |ty| self.types.as_integer(ty).filter(|kind| kind.size() <= 8);
-        let (Some(left), Some(right), Some(result)) =
-            (kind(operands[0].ty), kind(operands[1].ty), kind(ty))
-        else {
-            self.error(
-                call.span,
-                format!("`{}` works on integers of up to 64 bits", call.name.symbol),
-            );
-            return None;
-        };
-        let fits = |value: &Expr, kind: IntegerKind| match self.known_integer(value) {
-            Some(number) => result.wrap(number) == number,
-            None if kind.is_signed() == result.is_signed() => kind.size() <= result.size(),
-            None => result.is_signed() && kind.size() < result.size(),
-        };
-        match pointer {
-            Some(pointer)
-                if result.size() >= 4 && fits(&operands[0], left) && fits(&operands[1], right) =>
-            {
-                let [left, right] = operands.map(|it| self.convert(it, ty));
-                Some(Expr::builtin(
-                    Builtin::Overflow(op),
-                    vec![left, right, pointer],
-                    Type::BOOL,
-                    call.span,
-                ))
-            }
-            _ => {
-                let is_signed = left.is_signed() || right.is_signed() || op != BinaryOp::Multiply;
-                let wide = IntegerKind::of_size(
-                    if left.size().max(right.size()) <= 4 { 8 } else { 16 },
-                    is_signed,
-                )?;
-                Some(self.widened_arithmetic(op, operands, Type::integer(wide), ty, pointer))
-            }
-        }
-    }
-
-    /// Computes in a type that cannot overflow, and sees whether narrowing changes the value.
-    fn widened_arithmetic(
-        &mut self,
-        op: BinaryOp,
-        operands: [Expr; 2],
-        wide: Type,
-        ty: Type,
-        pointer: Option<Expr>,
-    ) -> Expr {
-        let [left, right] = operands.map(|it| self.convert(it, wide));
-        let exact = self.share(left.binary(op, right));
-        let narrowed = self.convert(exact.clone(), ty);
-        if let Some(pointer) = pointer {
-            self.prelude.push(pointer.pointee(ty).assign(narrowed.clone()));
-        }
-        let is_negative =
-            |it: &Expr| it.clone().compare(Comparison::Less, Expr::integer(0, it.ty, it.span));
-        let changes_sign =
-            is_negative(&narrowed).compare(Comparison::NotEqual, is_negative(&exact));
-        let changes_bits = self.convert(narrowed, wide).compare(Comparison::NotEqual, exact);
-        self.folded(self.convert(changes_bits.logical(LogicalOp::Or, changes_sign), Type::BOOL))
     }
 }

@@ -7,7 +7,7 @@ use glass_source::{Span, Symbol};
 
 use super::Call;
 use crate::checker::Checker;
-use crate::hir::{Expr, Linkage, Place, PlaceKind};
+use crate::hir::{Expr, GlobalId, Linkage, Place, PlaceKind};
 use crate::types::{FloatKind, IntegerKind, Qualifiers, Signature, Type};
 
 /// By header, each function with its result and then its parameters, spelled as in [`letter`].
@@ -161,6 +161,10 @@ impl Checker<'_> {
             self.library.insert(symbol, id);
             id
         });
+        self.call_global(id, arguments, span)
+    }
+
+    pub(super) fn call_global(&mut self, id: GlobalId, arguments: Vec<Expr>, span: Span) -> Expr {
         let callee =
             self.address(Place { kind: PlaceKind::Global(id), ty: self.globals[id].ty, span });
         self.call_checked(callee, arguments, span)

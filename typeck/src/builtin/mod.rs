@@ -8,10 +8,11 @@ mod float;
 mod integer;
 pub mod library;
 mod locked;
+mod overflow;
 mod variadic;
 
 use glass_parser::ast::{self, Name};
-use glass_source::Span;
+use glass_source::{Span, Symbol};
 
 use crate::checker::{Checker, Entity};
 use crate::constant::{Constant, Reads};
@@ -79,10 +80,7 @@ impl Checker<'_> {
             }
             Some(known) => known,
             None if text.starts_with("__builtin_") && self.names.find(name.symbol).is_none() => {
-                return Some(
-                    self.invalid(name.span, format!("the builtin `{text}` is not supported"))
-                        .into(),
-                );
+                return Some(self.other_builtin(call).into());
             }
             None => return None,
         };
@@ -98,6 +96,20 @@ impl Checker<'_> {
             result.map_or(Expr::error(span), |result| it.simplified(result.at(span)))
         });
         Some(result.into())
+    }
+
+    /// The table of the library has only the common functions. Any other needs a system header to
+    /// have declared it.
+    fn other_builtin(&mut self, call: Call) -> Expr {
+        let text = call.name.symbol.as_str();
+        let declared = self.linked.get(&Symbol::intern(&text["__builtin_".len()..]));
+        match declared.copied().filter(|&id| self.globals[id].span.is_in_system_header()) {
+            Some(id) => {
+                let arguments = call.arguments.iter().map(|it| self.value(it)).collect();
+                self.call_global(id, arguments, call.span)
+            }
+            None => self.invalid(call.name.span, format!("the builtin `{text}` is not supported")),
+        }
     }
 
     /// The builtin that a library function's own name stands for. No library has `alloca`, and
