@@ -5,6 +5,7 @@ use glass_source::{Diagnostic, Span};
 use glass_ssa::{AsmOperand, InlineAsm, Intern, Op, Type, Value};
 use glass_typeck::hir::{Asm, AsmInput, Expr, ExprKind, Place, PlaceKind};
 
+use crate::asm_goto::report_exit;
 use crate::expression::Rvalue;
 use crate::function::Lowering;
 use crate::place::Location;
@@ -16,16 +17,13 @@ struct Operands {
     described: Vec<AsmOperand>,
     arguments: Vec<Value>,
     /// Where each result must be stored afterwards.
-    results: Vec<(Location, Type)>,
+    results: Vec<Location>,
     /// For each `+` output, its number and the value with which it starts.
     tied: Vec<(usize, Value)>,
 }
 
 impl<'a> Lowering<'a, '_> {
     pub fn asm(&mut self, asm: &'a Asm, span: Span) {
-        if !asm.labels.is_empty() {
-            return self.context.diagnostics.error(span, "`asm goto` is not supported");
-        }
         let mut operands = Operands::default();
         for (constraint, place) in &asm.outputs {
             self.asm_output(constraint, place, &mut operands);
@@ -38,15 +36,23 @@ impl<'a> Lowering<'a, '_> {
             operands.arguments.push(value);
         }
 
-        let op = Op::Asm(Intern::new(describe(asm, operands.described)));
-        let ty = if operands.results.is_empty() { Type::Void } else { Type::Tuple };
-        let tuple = self.at(span).emit(op, ty, &operands.arguments);
+        let mut described = describe(asm, operands.described);
+        if !asm.labels.is_empty() {
+            report_exit(&mut described, asm.labels.len());
+        }
+
+        let types: Vec<Type> = described.results().collect();
+        let ty = if types.is_empty() { Type::Void } else { Type::Tuple };
+        let tuple = self.at(span).emit(Op::Asm(Intern::new(described)), ty, &operands.arguments);
         let extracts: Vec<Value> = (0..)
-            .zip(&operands.results)
-            .map(|(index, &(_, ty))| self.at(span).emit(Op::Extract(index), ty, &[tuple]))
+            .zip(types)
+            .map(|(index, ty)| self.at(span).emit(Op::Extract(index), ty, &[tuple]))
             .collect();
-        for ((location, _), value) in operands.results.into_iter().zip(extracts) {
+        for (&location, &value) in operands.results.iter().zip(&extracts) {
             self.write_unshared(location, Rvalue::Scalar(value));
+        }
+        if let Some(&exit) = extracts.get(operands.results.len()) {
+            self.take_exit(exit, &asm.labels, span);
         }
     }
 
@@ -69,7 +75,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let constraint = self.pin_to_register(&constraint.replace('+', "="), place);
         operands.described.push(AsmOperand::Output(constraint, ty));
-        operands.results.push((location, ty));
+        operands.results.push(location);
     }
 
     fn asm_input(&mut self, constraint: &str, input: &'a AsmInput, operands: &mut Operands) {

@@ -41,6 +41,7 @@
 mod alias;
 mod arithmetic;
 mod asm;
+mod asm_goto;
 mod atomic;
 mod bit_field;
 mod bounds;

@@ -20,7 +20,7 @@ __attribute__((noinline)) static long clobbering(long a, long b) {
     long difference;
     __asm__("xorl %%edi, %%edi; xorl %%esi, %%esi; xorl %%ebx, %%ebx; xorl %%r12d, %%r12d\n\t"
             "movq %1, %0; subq %2, %0"
-            : "=&r"(difference) : "r"(a), "r"(b) : "rdi", "rsi", "rbx", "r12", "cc");
+            : "=&r"(difference) : "r"(a), "r"(b) : "rdi", "4" /* rsi */, "rbx", "r12", "cc");
     return difference + a;
 }
 

@@ -87,7 +87,7 @@ impl Checker<'_> {
             rest = &after[modifier..];
             let named = rest.strip_prefix('[').filter(|_| !after.starts_with('%'));
             if let Some((name, after_name)) = named.and_then(|it| it.split_once(']')) {
-                match operand_number(asm, name) {
+                match operand_number(asm, name).or_else(|| self.label_number(asm, name)) {
                     Some(number) => result += &number.to_string(),
                     None => self.error(asm.template.span, format!("no operand is named `{name}`")),
                 }
@@ -95,6 +95,13 @@ impl Checker<'_> {
             }
         }
         result + rest
+    }
+
+    /// Labels are numbered after the operands, among which one that is read and written counts twice.
+    fn label_number(&mut self, asm: &ast::Asm, wanted: &str) -> Option<usize> {
+        let position = asm.labels.iter().position(|label| label.symbol == wanted)?;
+        let twice = asm.outputs.iter().filter(|it| self.text(&it.constraint).contains('+')).count();
+        Some(asm.outputs.len() + asm.inputs.len() + twice + position)
     }
 }
 
@@ -104,7 +111,6 @@ fn allows_only_memory(constraint: &str) -> bool {
 }
 
 fn operand_number(asm: &ast::Asm, wanted: &str) -> Option<usize> {
-    let operands = asm.outputs.iter().chain(&asm.inputs).map(|operand| operand.name);
-    let mut names = operands.chain(asm.labels.iter().copied().map(Some));
+    let mut names = asm.outputs.iter().chain(&asm.inputs).map(|operand| operand.name);
     names.position(|name| name.is_some_and(|name| name.symbol == wanted))
 }

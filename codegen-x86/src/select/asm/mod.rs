@@ -6,6 +6,7 @@
 
 mod demands;
 mod template;
+mod x87;
 
 use glass_ssa::{AsmOperand, InlineAsm, Type, Value};
 
@@ -23,20 +24,23 @@ enum Wish {
     SameAs(usize),
     Flag(Condition),
     Memory,
+    /// This far below the top of the x87 stack.
+    X87(usize),
 }
 
 /// An `asm` under construction. Its first operand is the text, and the program's follow in order.
+#[derive(Default)]
 struct Statement {
     operands: Vec<Operand>,
     sizes: Vec<Size>,
     /// The registers that operands and clobbers have asked for by name.
     named: RegisterSet,
+    x87: x87::Operands,
 }
 
 impl Selector<'_> {
     pub fn select_asm(&mut self, value: Value, asm: &InlineAsm) -> Selected<()> {
-        let mut statement =
-            Statement { operands: vec![0.into()], sizes: Vec::new(), named: RegisterSet::EMPTY };
+        let mut statement = Statement { operands: vec![0.into()], ..Statement::default() };
         let mut args = self.func.args(value).iter().copied();
         let mut next_arg = || args.next().expect("an input has an argument");
         let mut outputs = Vec::new();
@@ -46,6 +50,9 @@ impl Selector<'_> {
                 AsmOperand::Output(constraint, ty) => {
                     let wish = self.wish(constraint, *ty, &mut statement)?;
                     let operand = self.asm_output(wish, constraint, *ty)?;
+                    if let Wish::X87(depth) = wish {
+                        statement.x87.add_output(statement.sizes.len(), depth, *ty);
+                    }
                     outputs.push((wish, operand, *ty));
                     (operand, *ty)
                 }
@@ -63,18 +70,29 @@ impl Selector<'_> {
         self.add_clobbers(&asm.clobbers, &mut statement)?;
         self.check_registers(&statement)?;
         statement.operands[0] = Operand::Template(self.template(&asm.template, &statement)?.into());
+        self.push_x87_inputs(&statement.x87)?;
         self.emit(Opcode::Asm, Size::Quad, &statement.operands);
 
-        let results: Vec<Parts> = outputs
-            .into_iter()
-            .map(|output| Parts::from_slice(&[self.asm_result(output)]))
-            .collect();
+        let popped = self.pop_x87_outputs(&statement.x87, &asm.clobbers);
+        let result = |output: (Wish, Operand, Type)| match output {
+            (Wish::X87(depth), ..) => popped[depth].clone(),
+            _ => Parts::from_slice(&[self.asm_result(output)]),
+        };
+        let results: Vec<Parts> = outputs.into_iter().map(result).collect();
         self.define_extracts(value, &results);
         Ok(())
     }
 
     fn wish(&self, constraint: &str, ty: Type, statement: &mut Statement) -> Selected<Wish> {
-        match read_constraint(constraint, ty, statement.named) {
+        let wish = match read_constraint(constraint, ty, statement.named) {
+            Some(Wish::SameAs(number)) if let Some(depth) = statement.x87.depth_of(number) => {
+                Some(Wish::X87(depth))
+            }
+            wish => wish,
+        };
+        match wish {
+            Some(wish @ Wish::X87(_)) if ty.is_float() => Ok(wish),
+            Some(Wish::X87(_)) => self.error("the x87 stack holds only floating-point numbers"),
             _ if matches!(ty, Type::I128 | Type::F80) => {
                 self.error("an `asm` operand this wide must be in memory")
             }
@@ -109,7 +127,7 @@ impl Selector<'_> {
                     Operand::Output(reg, register)
                 }
             }
-            Wish::Flag(_) => 0.into(),
+            Wish::Flag(_) | Wish::X87(_) => 0.into(),
             Wish::SameAs(_) | Wish::Memory => {
                 return self.error(format!("\"{constraint}\" cannot constrain an output"));
             }
@@ -146,7 +164,12 @@ impl Selector<'_> {
                 return Ok(Operand::Callee(name, Reference::Absolute));
             }
         }
-        let (wish, reg) = (self.wish(constraint, ty, statement)?, self.reg(value));
+        let wish = self.wish(constraint, ty, statement)?;
+        if let Wish::X87(depth) = wish {
+            statement.x87.add_input(statement.sizes.len(), depth, value);
+            return Ok(0.into());
+        }
+        let reg = self.reg(value);
         Ok(match wish {
             Wish::Any(class) => Operand::Bound(self.moved_to(class, reg, ty), Binding::Read),
             Wish::Exactly(register) => {
@@ -158,7 +181,7 @@ impl Selector<'_> {
                 self.store(size_of(ty), room, reg);
                 room.into()
             }
-            Wish::Flag(_) => {
+            Wish::Flag(_) | Wish::X87(_) => {
                 return self.error(format!("\"{constraint}\" cannot constrain an input"));
             }
         })
@@ -219,7 +242,7 @@ impl Selector<'_> {
         for name in clobbers.iter().map(|name| name.trim_start_matches('%')) {
             let is_untracked = ["memory", "cc", "flags", "fpsr", "dirflag"].contains(&name)
                 || ["st", "mm", "ymm"].iter().any(|prefix| name.starts_with(prefix));
-            match register_named(&name.replace("ymm", "xmm")) {
+            match register_named(&name.replace("ymm", "xmm")).or_else(|| register_numbered(name)) {
                 Some(register) if seen.contains(register) => {}
                 Some(register) if statement.named.contains(register) => {
                     return self.error(format!(
@@ -250,6 +273,8 @@ fn read_constraint(constraint: &str, ty: Type, named: RegisterSet) -> Option<Wis
     let by_letter = |letter| match letter {
         'r' | 'q' | 'g' | 'l' | 'p' => Some(Wish::Any(Class::Int)),
         'x' | 'v' => Some(Wish::Any(Class::Float)),
+        't' => Some(Wish::X87(0)),
+        'u' => Some(Wish::X87(1)),
         'X' => Some(Wish::Any(size_of(ty).class())),
         'Q' | 'R' => [RBX, RDX, RCX, RAX].into_iter().find(free).map(Wish::Exactly),
         _ => {
@@ -269,6 +294,11 @@ fn read_constraint(constraint: &str, ty: Type, named: RegisterSet) -> Option<Wis
             .or_else(|| letters.chars().find_map(by_letter))
             .or(in_memory)
     }
+}
+
+/// GNU C also knows the first registers by numbers, which are not the machine's own.
+fn register_numbered(name: &str) -> Option<Register> {
+    [RAX, RDX, RCX, RBX, RSI, RDI].get(name.parse::<usize>().ok()?).copied()
 }
 
 /// The constraint letters that accept a constant.

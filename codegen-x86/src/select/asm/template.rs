@@ -63,6 +63,10 @@ impl Selector<'_> {
             return self
                 .error("a `%` in this `asm` names no operand; a register is written `%%rax`");
         };
+        if let Some(depth) = statement.x87.depth_of(number) {
+            fragments.push(Fragment::Text(Symbol::intern(&format!("%st({depth})"))));
+            return Ok(rest);
+        }
         let style = match modifier {
             None => Style::Sized(statement.sizes[number]),
             Some('b') => Style::Sized(Size::Byte),
