@@ -75,16 +75,28 @@ fn survey(
         ..Invocation::default()
     };
     let mut session = Session::new(&quiet);
-    let options = Options { relocation: invocation.compile.relocation, ..Options::default() };
     let sources = invocation.items.iter().filter_map(source_of);
     for (position, (module, input)) in modules.iter().zip(sources).enumerate() {
-        let Ok(mut text) = Compilation::new(&options, &()).generate(module) else { continue };
+        // The real compilation reports the error.
+        let Some(mut text) = trial_code(module, invocation) else { continue };
         text += &glass_compile::store_ir(&Module::default(), glass_link::IR_SECTION);
         let object = scratch.file("o");
         assemble(&mut session, &input.name(), text.as_bytes(), &object)?;
         trial.inputs.insert(position, Input::Compiled { object, source: input.name() });
     }
     trial.survey(&System::discover(), &scratch.file("trial")).map_err(Failure::new)
+}
+
+/// A module's code, made as cheaply as it can be. Some needs optimizing: an `asm` may ask for a
+/// constant that only inlining supplies.
+fn trial_code(module: &Module, invocation: &Invocation) -> Option<String> {
+    let at =
+        |level| Options { relocation: invocation.compile.relocation, ..Options::at_level(level) };
+    Compilation::new(&at(Level::O0), &()).generate(module).ok().or_else(|| {
+        let (options, mut module) = (at(Level::O2), module.clone());
+        let mut compilation = Compilation::new(&options, &());
+        compilation.optimize(&mut module).and_then(|()| compilation.generate(&module)).ok()
+    })
 }
 
 fn read_stored(survey: &Survey, compilation: &mut Compilation) -> Result<Vec<Module>, Failure> {

@@ -54,6 +54,17 @@ fn what_code_without_ir_mentions_is_kept() {
 }
 
 #[test]
+fn a_source_that_compiles_only_when_optimized_keeps_what_its_libraries_need() {
+    let main = r#"static inline void mark(int n) { asm("" :: "i"(n)); }
+        int base(void) { return 40; } int answer(void);
+        int main(void) { mark(1); return answer(); }"#;
+    let library = "int base(void); int answer(void) { return base() + 2; }";
+    let desk = Desk::with(&[("lib.c", library), ("main.c", main)]);
+    desk.ok("cc -c lib.c && ar rcs libanswer.a lib.o");
+    assert_has(&symbols(&desk, "glasscc -O2 -flto main.c libanswer.a"), "T base");
+}
+
+#[test]
 fn the_linkers_errors_are_still_given() {
     let desk = desk();
     assert_has(&desk.refused("glasscc -flto main.c"), "undefined reference to `answer'");
