@@ -6,6 +6,7 @@
 //!   | return address                  |
 //!   | the caller's %rbp               |  <- %rbp, if there is a frame pointer
 //!   | callee-saved registers          |
+//!   | the canary, if there is one     |
 //!   | variables and spilled registers |
 //!   | what `alloca` has taken         |
 //!   | stack arguments for callees     |
@@ -97,20 +98,14 @@ impl Frame {
             written |= inst.physical_registers().1;
             is_leaf &= inst.properties().effect != Effect::Calls && inst.opcode != Opcode::Asm;
         }
-        let mut slots = used_slots(code, options);
         let mut depths: IndexVec<SlotId, Option<i32>> = code.slots.iter().map(|_| None).collect();
         let has_pointer = code.has_frame_pointer;
         let saved: Vec<Register> =
             has_pointer.then_some(RBP).into_iter().chain((written & CALLEE_SAVED).iter()).collect();
         let pushed = 8 + 8 * saved.len() as u64;
 
-        // Small things go nearest the base register, where an offset takes one byte rather than four.
-        slots.sort_unstable_by_key(|&slot| (code.slots[slot].size, slot));
-        if !has_pointer {
-            slots.reverse();
-        }
         let mut depth = pushed;
-        for slot in slots {
+        for slot in from_top_to_bottom(used_slots(code, options), code) {
             let layout = code.slots[slot];
             depth = (depth + layout.size.max(1)).next_multiple_of(layout.align.bytes());
             depths[slot] = Some(depth as i32);
@@ -211,6 +206,16 @@ fn used_slots(code: &Function, options: &Options) -> Vec<SlotId> {
         }
     }
     is_used.indices().filter(|&slot| is_used[slot]).collect()
+}
+
+/// Small things go nearest the base register, where an offset takes one byte rather than four. But
+/// under a canary they go lowest, out of the way of an array that overruns.
+fn from_top_to_bottom(mut slots: Vec<SlotId>, code: &Function) -> Vec<SlotId> {
+    slots.sort_unstable_by_key(|&slot| (Some(slot) == code.canary, code.slots[slot].size, slot));
+    if !code.has_frame_pointer || code.canary.is_some() {
+        slots.reverse();
+    }
+    slots
 }
 
 struct Sequence {

@@ -1,4 +1,4 @@
-//! Which C is being compiled: the `-std=` option.
+//! Which C is being compiled: the `-std=` option, and the few others that change the language.
 
 /// An edition of the C standard. Later ones compare greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -22,11 +22,23 @@ pub struct Standard {
     pub edition: Edition,
     /// Whether GNU's extensions may take names that belong to the program, such as `asm`.
     pub gnu: bool,
+    /// `-funsigned-char`: plain `char` has no negative values.
+    pub unsigned_char: bool,
+    /// `-fshort-enums`: an enumeration is only as wide as its values need.
+    pub short_enums: bool,
+    /// `-fgnu89-inline`: `inline` means what it meant in GNU C before C99, whatever the edition.
+    pub gnu89_inline: bool,
 }
 
 impl Default for Standard {
     fn default() -> Standard {
-        Standard { edition: Edition::C17, gnu: true }
+        Standard {
+            edition: Edition::C17,
+            gnu: true,
+            unsigned_char: false,
+            short_enums: false,
+            gnu89_inline: false,
+        }
     }
 }
 
@@ -42,11 +54,16 @@ impl Standard {
             "23" | "2x" | "2024" => Edition::C23,
             _ => return None,
         };
-        Some(Standard { edition, gnu: name.starts_with("gnu") })
+        Some(Standard { edition, gnu: name.starts_with("gnu"), ..Standard::default() })
     }
 
     /// Whether this dialect has everything that `edition` has.
     pub fn has(self, edition: Edition) -> bool {
         self.edition >= edition
+    }
+
+    /// Whether `extern inline` has the meaning that C99 gave to plain `inline`, and the reverse.
+    pub fn has_gnu_inline(self) -> bool {
+        self.gnu89_inline || !self.has(Edition::C99)
     }
 }

@@ -11,7 +11,7 @@
 
 use glass_source::{Diagnostics, Span, Warning};
 
-use crate::Token;
+use crate::{Standard, Token};
 
 /// The prefix of a literal.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -44,7 +44,7 @@ impl Encoding {
 pub struct Character {
     /// Its prefix, which decides its type.
     pub encoding: Encoding,
-    /// Its value in that type. `char` is signed, so `'\xff'` is -1.
+    /// Its value in that type. Where `char` is signed, `'\xff'` is -1.
     pub value: i64,
 }
 
@@ -85,7 +85,11 @@ pub fn decode_string(tokens: &[Token], diagnostics: &mut Diagnostics) -> StringL
 
 /// Decodes a [`TokenKind::Character`](crate::TokenKind::Character) token. After an error the
 /// result is a best guess.
-pub fn decode_character(token: &Token, diagnostics: &mut Diagnostics) -> Character {
+pub fn decode_character(
+    token: &Token,
+    standard: Standard,
+    diagnostics: &mut Diagnostics,
+) -> Character {
     let StringLiteral { encoding, units } = decode_string(&[*token], diagnostics);
     if units.len() > 1 {
         diagnostics.warn(
@@ -99,7 +103,7 @@ pub fn decode_character(token: &Token, diagnostics: &mut Diagnostics) -> Charact
             diagnostics.error(token.span, "empty character constant");
             0
         }
-        (Encoding::Plain, &[unit]) => i64::from(unit as i8),
+        (Encoding::Plain, &[unit]) if !standard.unsigned_char => i64::from(unit as i8),
         (Encoding::Plain, _) => i64::from(units.iter().fold(0, |all, unit| all << 8 | unit) as i32),
         (Encoding::Wide, &[.., last]) => i64::from(last as i32),
         (_, &[.., last]) => i64::from(last),
@@ -241,7 +245,9 @@ mod tests {
 
     #[test]
     fn plain_characters_are_signed() {
-        let value = |text| decode_character(&token(text), &mut Diagnostics::default()).value;
+        let value = |text| {
+            decode_character(&token(text), Standard::default(), &mut Diagnostics::default()).value
+        };
         assert_eq!(value(b"'\xe9'"), -23);
         assert_eq!(value(br"U'\xffffffff'"), 0xffff_ffff);
         assert_eq!(value(b"'ab'"), 0x6162);

@@ -25,7 +25,7 @@ pub fn build(link: &Link, system: &System, output: &Path) -> Result<Command, Err
         files.iter().map(|file| system.start_file(file)).collect()
     };
 
-    let mut command = Command::new("ld");
+    let mut command = Command::new(link.flavor.map_or("ld".into(), |it| format!("ld.{it}")));
     command.args(["-m", "elf_x86_64"]).args(options(link.kind));
     command.arg("-o").arg(operand(output));
     for folder in link.library_folders.iter().chain(&system.folders) {
@@ -59,6 +59,9 @@ fn start_files(kind: Kind) -> (Words, Words) {
         }
         Kind::Fixed => (&["crt1.o", "crti.o", "crtbegin.o"], &["crtend.o", "crtn.o"]),
         Kind::Static => (&["crt1.o", "crti.o", "crtbeginT.o"], &["crtend.o", "crtn.o"]),
+        Kind::StaticPositionIndependent => {
+            (&["rcrt1.o", "crti.o", "crtbeginS.o"], &["crtendS.o", "crtn.o"])
+        }
         Kind::Shared => (&["crti.o", "crtbeginS.o"], &["crtendS.o", "crtn.o"]),
         Kind::Relocatable => NO_FILES,
     }
@@ -70,6 +73,9 @@ fn options(kind: Kind) -> Words {
         Kind::PositionIndependent => &["--eh-frame-hdr", "-pie", "-dynamic-linker", DYNAMIC_LINKER],
         Kind::Fixed => &["--eh-frame-hdr", "-dynamic-linker", DYNAMIC_LINKER],
         Kind::Static => &["--eh-frame-hdr", "-static"],
+        Kind::StaticPositionIndependent => {
+            &["--eh-frame-hdr", "-static", "-pie", "--no-dynamic-linker", "-z", "text"]
+        }
         Kind::Shared => &["--eh-frame-hdr", "-shared"],
         Kind::Relocatable => &["-r"],
     }
@@ -78,7 +84,9 @@ fn options(kind: Kind) -> Words {
 /// The static libraries call one another, so `ld` must go round them until nothing is missing.
 fn libraries(kind: Kind) -> Words {
     match kind {
-        Kind::Static => &["--start-group", "-lgcc", "-lgcc_eh", "-lc", "--end-group"],
+        Kind::Static | Kind::StaticPositionIndependent => {
+            &["--start-group", "-lgcc", "-lgcc_eh", "-lc", "--end-group"]
+        }
         Kind::Relocatable => &[],
         _ => &["-lgcc", "--push-state", "--as-needed", "-lgcc_s", "--pop-state", "-lc"],
     }

@@ -44,6 +44,8 @@ pub struct Link {
     pub inputs: Vec<Input>,
     /// `-L`: where to look for libraries before the system's folders.
     pub library_folders: Vec<PathBuf>,
+    /// `-fuse-ld`: the linker to run is `ld.FLAVOR`.
+    pub flavor: Option<&'static str>,
     /// `-nostartfiles`.
     pub omit_start_files: bool,
     /// `-nodefaultlibs`.
@@ -60,6 +62,8 @@ pub enum Kind {
     Fixed,
     /// `-static`: a program at a fixed address that needs no shared library.
     Static,
+    /// `-static-pie`: one that needs none, and relocates itself wherever it is loaded.
+    StaticPositionIndependent,
     /// `-shared`: a shared library.
     Shared,
     /// `-r`: one object made of several.

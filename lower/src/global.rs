@@ -2,8 +2,8 @@
 
 use glass_source::{Span, Symbol};
 use glass_ssa::{
-    Align, Content, Effects, Func, Function, Global, GlobalKind, Inlining, Layout, Linkage, Op,
-    Piece, Variable, Visibility,
+    Align, Canary, Content, Effects, Func, Function, Global, GlobalKind, Inlining, Layout, Linkage,
+    Op, Piece, Variable, Visibility,
 };
 use glass_typeck::hir::{self, Definition, GlobalId, LabelId, Target};
 
@@ -113,6 +113,10 @@ impl<'unit> Context<'unit> {
             interposable: self.options.interposable
                 && self.visibility(global) == Visibility::Default
                 && !matches!(attributes.inlining, hir::Inlining::Hint | hir::Inlining::Always),
+            canary: match global.definition {
+                Some(_) if !attributes.refuses_canary => self.options.canary,
+                _ => Canary::None,
+            },
             align: Align::new(global.align),
             constructor: attributes.constructor,
             destructor: attributes.destructor,

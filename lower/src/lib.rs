@@ -63,7 +63,7 @@ mod variable;
 mod warning;
 
 use glass_source::{Diagnostics, SourceMap};
-use glass_ssa::{Module, Visibility};
+use glass_ssa::{Canary, Module, Visibility};
 use glass_typeck::hir::Unit;
 
 use crate::alias::AliasClasses;
@@ -85,6 +85,10 @@ pub struct Options {
     pub visibility: Visibility,
     /// Whether the code is for a shared library, whose public functions a program may replace.
     pub interposable: bool,
+    /// `-fstack-protector`: for the functions that do not say.
+    pub canary: Canary,
+    /// `-fexceptions`: something may unwind the stack through this code.
+    pub unwinding: bool,
     /// `-g`: the module also describes the program's variables and types.
     pub debug: bool,
 }
@@ -99,6 +103,8 @@ impl Default for Options {
             common: false,
             visibility: Visibility::Default,
             interposable: false,
+            canary: Canary::None,
+            unwinding: false,
             debug: false,
         }
     }

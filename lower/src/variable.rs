@@ -22,6 +22,7 @@ impl<'a> Lowering<'a, '_> {
             self.initialize(id, initializer);
         }
         if let Some(call) = &local.cleanup {
+            self.warn_about_unwinding(call.span);
             self.scopes.owe(Obligation::Cleanup(call));
         }
     }

@@ -125,7 +125,7 @@ impl Evaluator<'_> {
             }
             TokenKind::Number => integer(token),
             TokenKind::Character => {
-                let character = decode_character(token, self.diagnostics);
+                let character = decode_character(token, self.standard, self.diagnostics);
                 let unsigned = !matches!(character.encoding, Encoding::Plain | Encoding::Wide);
                 Ok(Value { bits: character.value.cast_unsigned(), unsigned })
             }

@@ -91,10 +91,12 @@ fn dialect_macros(options: &Options) -> String {
         Edition::C17 => vec!["__STDC_VERSION__ 201710L"],
         Edition::C23 => vec!["__STDC_VERSION__ 202311L"],
     };
-    macros.push(match standard.edition {
-        Edition::C89 => "__GNUC_GNU_INLINE__ 1",
-        _ => "__GNUC_STDC_INLINE__ 1",
+    macros.push(if standard.has_gnu_inline() {
+        "__GNUC_GNU_INLINE__ 1"
+    } else {
+        "__GNUC_STDC_INLINE__ 1"
     });
+    macros.extend(standard.unsigned_char.then_some("__CHAR_UNSIGNED__ 1"));
     macros.extend(if standard.gnu { &["linux 1", "unix 1"][..] } else { &["__STRICT_ANSI__ 1"] });
     macros.iter().map(|definition| format!("#define {definition}\n")).collect()
 }

@@ -161,6 +161,13 @@ impl Warning {
         };
         Warning::ALL.iter().copied().filter(matches).collect()
     }
+
+    /// The name of a warning or a group that is one slip of the finger away from `name`.
+    pub fn misspelt_as(name: &str) -> Option<&'static str> {
+        let groups = ["all", "extra", "error", "unused"];
+        let mut names = Warning::ALL.iter().map(|warning| warning.name()).chain(groups);
+        names.find(|known| strsim::osa_distance(name, known) == 1)
+    }
 }
 
 /// Which warnings the user asked for. The default is what a command line without `-W` gives.

@@ -85,6 +85,7 @@ impl<'a> Checker<'a> {
             is_skipped: false,
             va_list_element: Type::ERROR,
         };
+        checker.types.char_is_unsigned = standard.unsigned_char;
         checker.declare_builtin_types();
         checker
     }

@@ -77,6 +77,8 @@ pub struct Function {
     pub holders: IndexVec<Value, Option<VReg>>,
     /// The objects in the frame.
     pub slots: IndexVec<SlotId, Layout>,
+    /// The one that holds the stack protector's secret, and so must lie above the others.
+    pub canary: Option<SlotId>,
     /// Where the SSA function's variables are, for a debugger.
     pub homes: Vec<Home>,
     /// The constant pool: each entry's bits, and its length in bytes.
@@ -170,6 +172,7 @@ impl Function {
             virtuals: IndexVec::new(),
             holders: IndexVec::new(),
             slots: IndexVec::new(),
+            canary: None,
             homes: Vec::new(),
             constants: IndexVec::new(),
             tables: IndexVec::new(),

@@ -225,6 +225,7 @@ impl Selector<'_> {
         func.flags(call).contains(Flags::TAIL)
             && func.op(next) == Op::Return
             && passes_result_on
+            && self.code.canary.is_none()
             && aggregate_result(&signature).or(aggregate_result(&func.signature)).is_none()
             && Convention::new(&signature).is_ok_and(|convention| convention.stack.size == 0)
     }

@@ -45,6 +45,7 @@ impl Selector<'_> {
         let unnamed = self.receive_unnamed(&mut operands);
         self.emit(Opcode::Entry, Size::Quad, &operands);
         self.save_unnamed(&unnamed);
+        self.place_canary();
 
         for (index, place) in places.iter().enumerate() {
             match (self.rooms[index], place) {
@@ -86,6 +87,7 @@ impl Selector<'_> {
         {
             return self.select_tail_call(call, &signature);
         }
+        self.check_canary()?;
         let mut operands = Vec::new();
         for (index, place) in self.convention.results.clone().iter().enumerate() {
             let parts = match (values.get(index), self.rooms.first().copied().flatten()) {

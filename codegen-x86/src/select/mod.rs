@@ -21,7 +21,7 @@
 //! | `integer`, `divide`, `magic`, `wide` | Integer arithmetic, up to 128 bits |
 //! | `float`, `x87`, `vector` | The other kinds of arithmetic |
 //! | `compare`, `control`, `switch` | Conditions and branches |
-//! | `memory`, `atomic`, `stack` | Loads, stores and the frame |
+//! | `memory`, `atomic`, `stack`, `canary` | Loads, stores and the frame |
 //! | `call`, `entry`, `variadic` | The two sides of a call |
 //! | `asm` | Inline assembly |
 
@@ -30,6 +30,7 @@ mod asm;
 mod atomic;
 mod builder;
 mod call;
+mod canary;
 mod compare;
 mod control;
 mod divide;

@@ -33,6 +33,7 @@ impl Selector<'_> {
             }
         }
         self.code.has_frame_pointer |= self.code.moves_stack_pointer;
+        self.plan_canary();
         self.plan_parameters();
         Ok(())
     }

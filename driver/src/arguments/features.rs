@@ -7,7 +7,7 @@
 use std::fmt::Write;
 
 use glass_compile::{Pass, Relocation};
-use glass_ssa::Visibility;
+use glass_ssa::{Canary, Visibility};
 
 use crate::invocation::Invocation;
 use crate::output;
@@ -34,6 +34,24 @@ const FEATURES: &[Feature] = &[
     ("common", "several files may define one zeroed variable", |it, on| {
         it.compile.lower.common = on
     }),
+    ("unsigned-char", "plain char has no negative values", |it, on| {
+        it.compile.preprocess.standard.unsigned_char = on
+    }),
+    ("signed-char", "it has (the default)", |it, on| {
+        it.compile.preprocess.standard.unsigned_char = !on
+    }),
+    ("short-enums", "an enumeration is only as wide as its values need", |it, on| {
+        it.compile.preprocess.standard.short_enums = on
+    }),
+    ("gnu89-inline", "`inline` means what it did before C99", |it, on| {
+        it.compile.preprocess.standard.gnu89_inline = on
+    }),
+    ("exceptions", "", |it, on| it.compile.lower.unwinding = on),
+    ("stack-protector", "stop a function from returning if its frame was overrun", |it, on| {
+        protect(it, on, Canary::IfExposed)
+    }),
+    ("stack-protector-strong", "", |it, on| protect(it, on, Canary::IfExposed)),
+    ("stack-protector-all", "", |it, on| protect(it, on, Canary::Always)),
     ("PIC", "the code may go into a shared library", |it, on| relocate(it, on, Relocation::Shared)),
     (
         "semantic-interposition",
@@ -70,21 +88,26 @@ const HARMLESS: &[&str] = &[
     "expensive-optimizations",
     "fast-math",
     "fat-lto-objects",
-    "file-prefix-map",
     "finite-math-only",
     "fp-contract",
     "gcse",
+    "guess-branch-probability",
     "hosted",
     "ident",
     "inline-",
     "ipa-",
+    "jump-tables",
     "lto-",
     "math-errno",
     "max-errors",
     "merge-",
     "message-length",
     "peel-loops",
+    "omit-leaf-frame-pointer",
     "plt",
+    "random-seed",
+    "record-gcc-switches",
+    "reorder-",
     "schedule-",
     "show-",
     "signed-zeros",
@@ -105,21 +128,18 @@ const HARMLESS: &[&str] = &[
 
 /// Options that ask for what we do anyway.
 const ALREADY_SO: &[&str] = &[
-    "signed-char",
-    "no-unsigned-char",
-    "no-short-enums",
     "signed-bitfields",
-    "no-exceptions",
     "no-trapv",
     "no-openmp",
-    "no-gnu89-inline",
+    "no-rounding-math",
+    "zero-initialized-in-bss",
+    "input-charset=UTF-8",
+    "exec-charset=UTF-8",
     "cf-protection=none",
-    "use-ld=bfd",
 ];
 
 /// The beginnings of protections that we do not add. A correct program runs the same without them.
-const PROTECTIONS: &[&str] =
-    &["stack-protector", "stack-clash-protection", "stack-check", "cf-protection"];
+const PROTECTIONS: &[&str] = &["stack-clash-protection", "stack-check", "cf-protection"];
 
 /// Applies `-fOPTION`.
 pub fn apply(invocation: &mut Invocation, option: &str) -> Result<(), String> {
@@ -133,6 +153,14 @@ pub fn apply(invocation: &mut Invocation, option: &str) -> Result<(), String> {
         invocation.compile.lower.visibility = visibility_named(visibility)?;
     } else if let Some(when) = name.strip_prefix("diagnostics-color=") {
         invocation.color = (when != "auto").then_some(when == "always");
+    } else if let Some(mapping) =
+        name.strip_prefix("macro-prefix-map=").or(name.strip_prefix("file-prefix-map="))
+    {
+        let (old, new) = mapping.rsplit_once('=').ok_or("this needs OLD=NEW")?;
+        invocation.compile.preprocess.prefix_map.push((old.into(), new.into()));
+    } else if let Some(linker) = name.strip_prefix("use-ld=") {
+        let known = ["bfd", "gold", "lld", "mold"].into_iter().find(|&known| known == linker);
+        invocation.link.flavor = Some(known.ok_or("the choices are bfd, gold, lld and mold")?);
     } else if name.starts_with("lto=") {
         invocation.whole_program = on;
     } else if name.starts_with("builtin-") {
@@ -177,10 +205,16 @@ pub fn help() -> String {
         _ = writeln!(help, "  -f{name:<22} {line}");
     }
     help + "  -fvisibility=KIND        default, hidden or protected, for symbols that do not say\n"
+        + "  -fmacro-prefix-map=A=B   __FILE__ starts with B instead of A\n"
+        + "  -fuse-ld=NAME            link with ld.bfd, ld.gold, ld.lld or ld.mold\n"
 }
 
 fn relocate(invocation: &mut Invocation, on: bool, relocation: Relocation) {
     invocation.compile.relocation = if on { relocation } else { Relocation::Static };
+}
+
+fn protect(invocation: &mut Invocation, on: bool, canary: Canary) {
+    invocation.compile.lower.canary = if on { canary } else { Canary::None };
 }
 
 fn visibility_named(name: &str) -> Result<Visibility, String> {
@@ -193,6 +227,10 @@ fn visibility_named(name: &str) -> Result<Visibility, String> {
 }
 
 fn unsupported(name: &str) -> String {
+    if name.starts_with("sanitize=") {
+        return "glasscc has no sanitizers, but `--interpret` and `-fbounds-check` check accesses"
+            .into();
+    }
     let names = FEATURES.iter().map(|&(name, ..)| name).chain(Pass::all().map(Pass::name));
     match glass_source::closest_spelling(name, names) {
         Some(near) => format!("glasscc has no such pass or feature; did you mean `{near}`?"),

@@ -8,7 +8,7 @@ use glass_compile::{Allocator, Audience, Form, Level, Pass};
 use glass_lexer::Standard;
 use glass_link::{Input, Kind};
 use glass_preprocess::MacroOption::{Define, Undefine};
-use glass_source::Symbol;
+use glass_source::{Symbol, Warning};
 
 use super::{Reader, features};
 use crate::invocation::{Goal, Item};
@@ -87,11 +87,13 @@ const OPTIMIZING: &[Row] = rows! { |r, value|
 };
 
 const LANGUAGE: &[Row] = rows! { |r, value|
-    "-std" Equals("DIALECT"), "c89, c99, c11, c17 or c23, or the same with gnu; the default is gnu17" => r.it.compile.preprocess.standard = standard(text(value)?)?;
-    "-ansi" Flag, "the same as -std=c89" => r.it.compile.preprocess.standard = standard("c89")?;
-    "-W" Touching("[no-]NAME"), "turn a warning on or off; also -Wall, -Wextra, -Werror[=NAME]" => r.it.compile.warnings.apply(&format!("-W{}", text(value)?));
+    "-std" Equals("DIALECT"), "c89, c99, c11, c17 or c23, or the same with gnu; the default is gnu17" => standard(r, text(value)?)?;
+    "--std" Equals("DIALECT"), "" => standard(r, text(value)?)?;
+    "-ansi" Flag, "the same as -std=c89" => standard(r, "c89")?;
+    "-W" Touching("[no-]NAME"), "turn a warning on or off; also -Wall, -Wextra, -Werror[=NAME]" => warning(r, text(value)?)?;
     "-w" Flag, "give no warnings" => r.it.compile.warnings.apply("-w");
     "-pedantic" Flag, "warn of extensions to ISO C" => r.it.compile.warnings.apply("-pedantic");
+    "--pedantic" Flag, "" => r.it.compile.warnings.apply("-pedantic");
     "-pedantic-errors" Flag, "refuse them" => r.it.compile.warnings.apply("-pedantic-errors");
     "--list-warnings" Flag, "list the warnings, with the options that turn them on" => r.it.query = Some(Query::Warnings);
 };
@@ -104,6 +106,7 @@ const PREPROCESSING: &[Row] = rows! { |r, value|
     "-isystem" Value("FOLDER"), "the same, and give no warnings about them" => r.it.compile.preprocess.search_path.system.push(value.into());
     "-idirafter" Value("FOLDER"), "the same, after the system's folders" => r.it.compile.preprocess.search_path.after.push(value.into());
     "-nostdinc" Flag, "leave out the system's folders" => r.it.compile.preprocess.search_path.omit_standard = true;
+    "-undef" Flag, "" => Err("glasscc cannot do without its predefined macros")?;
     "-include" Value("FILE"), "read FILE first" => r.it.compile.preprocess.forced_includes.push(value.into());
     "-P" Flag, "with -E, print no line markers" => r.it.omit_line_markers = true;
     "-dM" Flag, "with -E, print the macros instead" => r.it.print_macros = true;
@@ -124,6 +127,7 @@ const LINKING: &[Row] = rows! { |r, value|
     "-L" Value("FOLDER"), "look for libraries there" => r.it.link.library_folders.push(value.into());
     "-shared" Flag, "make a shared library, from code compiled with -fPIC" => r.it.link.kind = Kind::Shared;
     "-static" Flag, "make a program that needs no shared library" => r.it.link.kind = Kind::Static;
+    "-static-pie" Flag, "make one that also loads anywhere" => r.it.link.kind = Kind::StaticPositionIndependent;
     "-no-pie" Flag, "make a program at a fixed address" => place(r, Kind::Fixed);
     "-pie" Flag, "make one that loads anywhere (the default)" => place(r, Kind::PositionIndependent);
     "-r" Flag, "make one object of several" => r.it.link.kind = Kind::Relocatable;
@@ -137,7 +141,7 @@ const LINKING: &[Row] = rows! { |r, value|
     "-Xlinker" Value("OPTION"), "one option for `ld`" => to_linker(r, [value.into()]);
     "-z" Value("KEYWORD"), "the same as -Wl,-z,KEYWORD" => to_linker(r, ["-z".into(), value.into()]);
     "-u" Value("SYMBOL"), "the same as -Wl,-u,SYMBOL" => to_linker(r, ["-u".into(), value.into()]);
-    "-undef" Flag, "" => Err("glasscc cannot do without its predefined macros")?;
+    "-T" Value("SCRIPT"), "the same as -Wl,-T,SCRIPT" => to_linker(r, ["-T".into(), value.into()]);
     "-Wa," Touching("OPTIONS"), "options for `as`, between commas" => r.it.assembler_options.extend(between_commas(value));
     "-Xassembler" Value("OPTION"), "one option for `as`" => r.it.assembler_options.push(value.into());
 };
@@ -211,9 +215,21 @@ fn passes(list: &OsStr) -> Result<Vec<Pass>, String> {
     text(list)?.split(',').filter(|name| !name.is_empty()).map(str::parse).collect()
 }
 
-fn standard(name: &str) -> Result<Standard, String> {
-    Standard::named(name)
-        .ok_or("the dialects are c89, c99, c11, c17, c23 and gnu89 to gnu23".into())
+fn standard(reader: &mut Reader, name: &str) -> Result<(), String> {
+    let Standard { edition, gnu, .. } = Standard::named(name)
+        .ok_or("the dialects are c89, c99, c11, c17, c23 and gnu89 to gnu23")?;
+    let standard = &mut reader.it.compile.preprocess.standard;
+    (standard.edition, standard.gnu) = (edition, gnu);
+    Ok(())
+}
+
+/// gcc has hundreds of warnings that we do not give, so an unknown name passes unless it is a slip.
+fn warning(reader: &mut Reader, name: &str) -> Result<(), String> {
+    let is_known = reader.it.compile.warnings.apply(&format!("-W{name}"));
+    match Warning::misspelt_as(name).filter(|_| !is_known) {
+        Some(meant) => Err(format!("there is no such warning; did you mean `-W{meant}`?")),
+        None => Ok(()),
+    }
 }
 
 fn level(reader: &mut Reader, value: &OsStr) -> Result<(), String> {

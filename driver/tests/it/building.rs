@@ -68,7 +68,15 @@ fn one_run_reports_the_errors_of_every_file_and_writes_nothing() {
 #[test]
 fn every_kind_of_program_links() {
     let desk = Desk::with(&[("hello.c", HELLO)]);
-    for options in ["-static", "-no-pie", "-fno-pie -no-pie", "-fPIC", "-s -Wl,-z,now"] {
+    for options in [
+        "-static",
+        "-static-pie",
+        "-fuse-ld=bfd",
+        "-no-pie",
+        "-fno-pie -no-pie",
+        "-fPIC",
+        "-s -Wl,-z,now",
+    ] {
         assert_eq!(desk.ok(&format!("glasscc -O2 {options} --run hello.c")), "hello\n");
     }
 }

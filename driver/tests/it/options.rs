@@ -39,7 +39,10 @@ fn a_mistake_gets_an_error_that_names_it() {
         ("a.c --graph=cgf", "the choices are cfg, dom"),
         ("a.c --emit=ssa --run", "cannot be combined with `--emit`"),
         ("a.c b.c -c -o both.o", "each input has its own"),
-        ("a.c -funsigned-char", "`-funsigned-char`"),
+        ("a.c -fopenmp", "`-fopenmp`"),
+        ("a.c -Wal", "did you mean `-Wall`?"),
+        ("a.c -Wunused-varaible", "did you mean `-Wunused-variable`?"),
+        ("a.c -fuse-ld=/bin/sh", "the choices are bfd"),
         ("a.c -fsanitize=address", "`-fsanitize=address`"),
         ("a.c -m32", "x86-64"),
         ("a.c --emit=ssa -O0 --after=licm", "`-flicm` turns it on"),
@@ -59,6 +62,21 @@ fn warnings_are_chosen_as_with_gcc() {
     );
     assert_has(&desk.ok("glasscc -c -Wall a.c"), "`idle`");
     desk.refused("glasscc -c -Wall -Werror a.c");
+}
+
+#[test]
+fn a_prefix_map_changes_the_name_of_the_file() {
+    let desk = Desk::with(&[("src/a.c", "__FILE__")]);
+    let maps = "-ffile-prefix-map=s=x -fmacro-prefix-map=src=. -ffile-prefix-map=lib=y";
+    assert_eq!(desk.ok(&format!("glasscc -E -P {maps} src/a.c")), "\"./a.c\"\n");
+}
+
+#[test]
+fn cleanups_that_unwinding_would_skip_get_a_warning() {
+    let source = "void end(int *); void f(void) { int n __attribute__((cleanup(end))); }";
+    let desk = Desk::with(&[("a.c", source), ("b.c", HELLO)]);
+    assert_eq!(desk.ok("glasscc -c a.c && glasscc -c -fexceptions b.c"), "");
+    assert_has(&desk.ok("glasscc -c -fexceptions a.c"), "no cleanup runs");
 }
 
 #[test]

@@ -84,6 +84,9 @@ impl<'a> TypeTable<'a> {
         let base = |name: &str, encoding| Type::Base { name: Symbol::intern(name), size, encoding };
         let described = match types.kind(ty) {
             TypeKind::Void | TypeKind::Error => Type::Void,
+            TypeKind::Integer(IntegerKind::Char) if self.unit.types.char_is_unsigned => {
+                base("char", encoding(IntegerKind::UnsignedChar))
+            }
             TypeKind::Integer(kind) => base(kind.name(), encoding(kind)),
             TypeKind::Float(kind) => base(kind.name(), Encoding::Float),
             TypeKind::Complex(kind) => base(&format!("complex {}", kind.name()), Encoding::Complex),

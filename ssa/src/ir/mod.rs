@@ -14,8 +14,8 @@ pub use access::{Access, AliasClass, Ordering};
 pub use asm::{AsmOperand, InlineAsm};
 pub use ids::{Block, Edge, Loop, Use, Value};
 pub use module::{
-    Content, Effects, Function, Global, GlobalKind, Globals, Inlining, Linkage, Module, Piece,
-    Variable, Visibility,
+    Canary, Content, Effects, Function, Global, GlobalKind, Globals, Inlining, Linkage, Module,
+    Piece, Variable, Visibility,
 };
 pub use op::{Bits, Case, Flags, Likelihood, Op};
 pub use operators::{AtomicOp, BinaryOp, Comparison, Conversion, UnaryOp};

@@ -149,6 +149,8 @@ pub struct Function {
     pub no_builtin: bool,
     /// Whether another file's function of this name may take its place when the program is loaded.
     pub interposable: bool,
+    /// Whether to check, before it returns, that nothing has run over its frame.
+    pub canary: Canary,
     /// The least alignment of its address.
     pub align: Align,
     /// If it runs before `main`, its priority: lower is earlier, and 65535 is the default.
@@ -167,6 +169,7 @@ impl Default for Function {
             cold: false,
             no_builtin: false,
             interposable: false,
+            canary: Canary::None,
             align: Align::BYTE,
             constructor: None,
             destructor: None,
@@ -198,6 +201,17 @@ keywords! {
         /// It may read memory, and writes none.
         Reads = "writes_nothing",
         Any = "any_effect",
+    }
+}
+
+keywords! {
+    /// When a function's frame gets a *canary*: a secret word between its variables and its return
+    /// address, which an overrun cannot pass without changing.
+    Canary {
+        None = "no_canary",
+        /// If a pointer into the frame is left after optimization.
+        IfExposed = "canary_if_exposed",
+        Always = "canary",
     }
 }
 

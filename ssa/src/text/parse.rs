@@ -5,8 +5,8 @@ use glass_source::{Color, Diagnostic, FileId, SourceMap, Span};
 use super::body::read_body;
 use super::cursor::{Cursor, Parsed, fail};
 use crate::{
-    Content, Effects, Func, Function, Global, GlobalKind, Inlining, Layout, Linkage, Module, Piece,
-    Variable, Visibility,
+    Canary, Content, Effects, Func, Function, Global, GlobalKind, Inlining, Layout, Linkage,
+    Module, Piece, Variable, Visibility,
 };
 
 /// Reads a module from a string, or renders the first fault in it.
@@ -107,6 +107,8 @@ fn read_function_attribute(cursor: &mut Cursor, function: &mut Function) -> Pars
         function.inlining = inlining;
     } else if let Some(effects) = cursor.optional(Effects::from_keyword) {
         function.effects = effects;
+    } else if let Some(canary) = cursor.optional(Canary::from_keyword) {
+        function.canary = canary;
     } else if cursor.peek() == "align" {
         function.align = cursor.align()?;
     } else if cursor.eat("constructor") {

@@ -6,8 +6,8 @@ use glass_source::Symbol;
 
 use super::spelling::{list, name, quoted};
 use crate::{
-    Align, Block, Content, Effects, Func, Function, Global, GlobalKind, Inlining, Linkage, Module,
-    Piece, Value, Variable, Visibility,
+    Align, Block, Canary, Content, Effects, Func, Function, Global, GlobalKind, Inlining, Linkage,
+    Module, Piece, Value, Variable, Visibility,
 };
 
 /// Comments to print beside the code, such as which values are dead.
@@ -129,6 +129,7 @@ fn print_function_attributes(f: &mut Formatter<'_>, function: &Function) -> fmt:
     print_if(f, function.cold, "cold")?;
     print_if(f, function.no_builtin, "no_builtin")?;
     print_if(f, function.interposable, "interposable")?;
+    print_if(f, function.canary != Canary::None, function.canary)?;
     print_if(f, function.align != Align::BYTE, function.align)?;
     if let Some(priority) = function.constructor {
         write!(f, " constructor {priority}")?;

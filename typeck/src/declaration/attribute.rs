@@ -13,15 +13,15 @@ use crate::types::{IntegerKind, Length, Type};
 
 const OBEYED: &str = "alias aligned always_inline cleanup cold const constructor deprecated \
     destructor format gnu_inline malloc may_alias maybe_unused mode nodiscard noinline noipa \
-    noreturn _Noreturn packed pure retain returns_twice section transparent_union unused used \
-    visibility warn_unused_result weak";
+    no_stack_protector noreturn _Noreturn packed pure retain returns_twice section \
+    transparent_union unused used visibility warn_unused_result weak";
 
 const HINTS: &str = "access alloc_align alloc_size artificial assume assume_aligned cdecl common \
     counted_by designated_init error externally_visible fallthrough fd_arg fd_arg_read \
     fd_arg_write flatten format_arg gcc_struct hot leaf no_address_safety_analysis no_icf \
     no_instrument_function no_profile_instrument_function no_reorder no_sanitize \
     no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack \
-    no_stack_protector nocf_check noclone nocommon nonnull nonstring noplt nothrow optimize \
+    nocf_check noclone nocommon nonnull nonstring noplt nothrow optimize \
     reproducible returns_nonnull sentinel simd stack_protect sysv_abi target target_clones \
     tls_model unavailable unsequenced warning";
 
@@ -157,6 +157,7 @@ impl Checker<'_> {
             ("noreturn" | "_Noreturn", []) => attributes.never_returns = true,
             ("returns_twice", []) => attributes.returns_twice = true,
             ("cold", []) => attributes.is_cold = true,
+            ("no_stack_protector", []) => attributes.refuses_canary = true,
             ("malloc", deallocator) => attributes.is_allocator |= deallocator.is_empty(),
             ("unused" | "maybe_unused", []) => advice.may_be_unused = true,
             ("warn_unused_result" | "nodiscard", _) => advice.result_matters = true,

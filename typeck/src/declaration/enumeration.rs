@@ -33,8 +33,8 @@ impl Checker<'_> {
             return ty;
         }
         let requests = self.attributes(&specifier.attributes);
-        let least_size =
-            requests.integer_size.map_or(if requests.is_packed { 1 } else { 4 }, |it| it.0);
+        let is_short = requests.is_packed || self.standard.short_enums;
+        let least_size = requests.integer_size.map_or(if is_short { 1 } else { 4 }, |it| it.0);
         let underlying = fixed.unwrap_or_else(|| smallest_holding(&enumerators, least_size));
         for it in enumerators.iter().filter(|it| !holds(IntegerKind::Int, it.value)) {
             self.names.bind(it.name, (Entity::Enumerator(it.value, ty), it.span));

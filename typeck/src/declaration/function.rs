@@ -69,8 +69,7 @@ impl Checker<'_> {
         }
         let id = self.declare_linked(&declared);
         self.start_definition(id, name);
-        // Before C99, GNU C gave `extern inline` the meaning that plain `inline` has now.
-        self.facts[id].is_gnu_inline |= !self.standard.has(Edition::C99);
+        self.facts[id].is_gnu_inline |= self.standard.has_gnu_inline();
         if self.globals[id].linkage != Linkage::Internal {
             let is_extern_inline = storage.is_inline && storage.class == Some(StorageClass::Extern);
             let is_inline_only = is_extern_inline && self.facts[id].is_gnu_inline;

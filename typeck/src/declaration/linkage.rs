@@ -199,6 +199,7 @@ impl Attributes {
         self.never_returns |= other.never_returns;
         self.returns_twice |= other.returns_twice;
         self.is_cold |= other.is_cold;
+        self.refuses_canary |= other.refuses_canary;
         self.is_allocator |= other.is_allocator;
     }
 }

@@ -66,7 +66,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn character(&mut self, token: &Token) -> Expr {
-        let character = glass_lexer::decode_character(token, self.diagnostics);
+        let character = glass_lexer::decode_character(token, self.standard, self.diagnostics);
         let ty = match character.encoding {
             Encoding::Plain => Type::INT,
             encoding => self.code_unit(encoding),

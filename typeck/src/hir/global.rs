@@ -128,6 +128,8 @@ pub struct Attributes {
     pub returns_twice: bool,
     /// `cold`: calls of it are unlikely.
     pub is_cold: bool,
+    /// `no_stack_protector`
+    pub refuses_canary: bool,
     /// `malloc`: the pointer that it returns aliases no other.
     pub is_allocator: bool,
 }

@@ -180,6 +180,8 @@ pub struct Types {
     pub enums: IndexVec<EnumId, Enum>,
     /// The typedef names.
     pub typedefs: IndexVec<TypedefId, Typedef>,
+    /// Whether `char` behaves as `unsigned char`. It is a type apart either way.
+    pub char_is_unsigned: bool,
 }
 
 impl Type {
@@ -272,6 +274,7 @@ impl Default for Types {
             records: IndexVec::new(),
             enums: IndexVec::new(),
             typedefs: IndexVec::new(),
+            char_is_unsigned: false,
         };
         let integers = IntegerKind::ALL.map(TypeKind::Integer);
         let floats = FloatKind::ALL.map(TypeKind::Float);
@@ -343,9 +346,12 @@ impl Types {
         self.shapes[ty.shape as usize]
     }
 
-    /// Which integer type `ty` is, or for an enumeration behaves as.
+    /// Which integer type `ty` is, or else behaves as.
     pub fn as_integer(&self, ty: Type) -> Option<IntegerKind> {
         match self.kind(ty) {
+            TypeKind::Integer(IntegerKind::Char) if self.char_is_unsigned => {
+                Some(IntegerKind::UnsignedChar)
+            }
             TypeKind::Integer(kind) => Some(kind),
             TypeKind::Enum(id) => Some(self.enums[id].underlying),
             _ => None,

@@ -5,7 +5,7 @@
 pub enum IntegerKind {
     /// `_Bool`: one byte that holds 0 or 1.
     Bool,
-    /// `char`, which is signed, and yet a type apart from `signed char`.
+    /// `char`, which is signed unless an option says otherwise, and yet a type apart from `signed char`.
     Char,
     /// `signed char`
     SignedChar,
