@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 use glass_source::read_source;
 
-const EMBEDDED_FOLDER: &str = "<glasscc>";
+/// Scripts that find dependencies in the output of `-E` know to pass over this name.
+const EMBEDDED_FOLDER: &str = "<built-in>";
 const STANDARD_FOLDERS: [&str; 4] =
     [EMBEDDED_FOLDER, "/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
 

@@ -6,7 +6,7 @@ use glass_source::{Diagnostic, Span, Warning};
 use crate::checker::Checker;
 use crate::constant::integer;
 use crate::hir::{BinaryOp, Expr, ExprKind};
-use crate::types::{IntegerKind, Type};
+use crate::types::{IntegerKind, Type, TypeKind};
 
 impl Checker<'_> {
     pub fn warn_about_assignment_as_condition(&mut self, condition: &ast::Expr) {
@@ -180,7 +180,7 @@ impl Checker<'_> {
 
     pub fn warn_about_resized_pointer(&mut self, value: &Expr, to: Type, span: Span) {
         let is_narrow = |ty| {
-            self.types.as_integer(ty).is_some_and(|it| it.size() < 8 && it != IntegerKind::Bool)
+            matches!(self.types.kind(ty), TypeKind::Integer(it) if it.size() < 8 && it != IntegerKind::Bool)
         };
         if self.types.is_pointer(value.ty) && is_narrow(to) {
             self.warn(

@@ -56,6 +56,7 @@ fn idioms_are_left_alone() {
         "i = 0 && 1 / 0; i = 1 || i % 0; i = sizeof i > 4 ? i >> 32 : 0; i = 1 ? 0 : 2147483647 + 1;",
         "typedef union { int *restrict p; } U __attribute__((transparent_union)); \
          void g(U); void (*h)(int *) = g; h(p);",
+        "enum mode { ON } m = (enum mode)p; p = (int *)m;",
         "void *v = p; p = v; p = 0;",
         r#"printf("%-*.*s %% %zu %lld %hhx %p %f", i, i, "", sizeof i, 1LL, i, p, 1.0f);"#,
         r#"char s[9]; scanf("%*d %8[^]%] %x", s, &u);"#,
