@@ -125,3 +125,18 @@ fn no_two_passes_share_a_name() {
     }
     assert_eq!("tree-dce".parse::<Pass>().unwrap().name(), "dce");
 }
+
+#[test]
+fn demands_to_inline_cannot_grow_a_function_without_end() {
+    let doubling = |n| format!("int f{}(int x) {{ return f{n}(x) + f{n}(x); }}", n + 1);
+    let functions =
+        (0..16).map(|n| format!("static __attribute__((always_inline)) {}", doubling(n)));
+    let source = format!("int f0(int); {} {}", functions.collect::<String>(), doubling(16));
+
+    let options = Options::default();
+    let mut compilation = Compilation::new(&options, &());
+    let file = compilation.add_source("doubling.c", source);
+    let mut module = compilation.translate(file, Language::C).unwrap();
+    compilation.optimize(&mut module).unwrap();
+    assert!(module.funcs.iter().all(|func| func.instruction_count() < 200_000));
+}

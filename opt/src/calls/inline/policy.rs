@@ -18,6 +18,9 @@ use crate::{Context, Level};
 
 /// A caller may grow to this many instructions, or to twice its own size.
 const BIG_CALLER: usize = 5000;
+/// The most instructions that `always_inline` may add to one caller. A few dozen functions that each
+/// call the next one twice would otherwise fill any memory.
+const MOST_DEMANDED: usize = 100_000;
 /// The largest function that is inlined for being called only once.
 const LARGEST_ONLY_CALL: usize = 2000;
 /// The most bytes of variables that one callee may add to its caller's frame.
@@ -55,6 +58,8 @@ pub struct Policy<'a> {
     context: &'a Context<'a>,
     /// How many instructions the caller may still gain.
     room: usize,
+    /// And how many it has gained.
+    gained: usize,
     /// Whether the caller is small enough for its own callers to want it, and so should stay so.
     is_wanted: bool,
     objections: FxHashMap<Symbol, Option<Verdict>>,
@@ -80,7 +85,7 @@ impl<'a> Policy<'a> {
                 }
             });
         let room = BIG_CALLER.saturating_sub(size).max(size);
-        Policy { context, room, is_wanted, objections: FxHashMap::default() }
+        Policy { context, room, gained: 0, is_wanted, objections: FxHashMap::default() }
     }
 
     /// A verdict for each site. Those that run most often have first claim on the room.
@@ -104,7 +109,8 @@ impl<'a> Policy<'a> {
         };
         let setting = self.setting(func, site, body, frequency);
         let verdict = if site.request == Inlining::Always {
-            Verdict::Demanded
+            let fits = self.gained + body.instruction_count() <= MOST_DEMANDED;
+            if fits { Verdict::Demanded } else { Verdict::PastLimit }
         } else if site.request == Inlining::Approved && setting > Setting::BigCaller {
             Verdict::Approved
         } else if setting > Setting::Rare && self.is_only_call(func, site, body) {
@@ -120,6 +126,7 @@ impl<'a> Policy<'a> {
         }
         if verdict.is_yes() {
             self.room = self.room.saturating_sub(body.instruction_count());
+            self.gained += body.instruction_count();
         }
         verdict
     }

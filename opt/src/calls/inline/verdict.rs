@@ -20,6 +20,7 @@ pub enum Verdict {
     Mismatched,
     Obstructed(Obstacle),
     NeedsStack,
+    PastLimit,
     TooCostly(Price),
 }
 
@@ -88,6 +89,7 @@ impl Verdict {
             Verdict::Mismatched => "the call does not match its definition",
             Verdict::Obstructed(obstacle) => obstacle.reason,
             Verdict::NeedsStack => "its variables would take too much of the caller's stack",
+            Verdict::PastLimit => "the caller would pass the limit on its size",
             Verdict::TooCostly(price) => match price.setting {
                 Setting::BigCaller => return format!("`{}` is too big already", func.name),
                 Setting::Rare => "this call rarely runs",
