@@ -79,7 +79,17 @@ impl<'a> Lowering<'a, '_> {
 
     /// Emits what must happen on the way from one scope to another.
     pub fn leave_scopes(&mut self, from: Scope, to: Scope) {
-        for obligation in self.scopes.between(from, to) {
+        let mut due = self.scopes.between(from, to);
+        // Freeing the stack down to an older mark frees the newer arrays too.
+        due.dedup_by(|older, newer| {
+            let both_free =
+                [*older, *newer].iter().all(|it| matches!(it, Obligation::RestoreStack(..)));
+            if both_free {
+                *newer = *older;
+            }
+            both_free
+        });
+        for obligation in due {
             self.meet(obligation);
         }
     }

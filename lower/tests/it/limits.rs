@@ -38,6 +38,19 @@ fn a_sparse_array_keeps_only_what_is_written() {
 }
 
 #[test]
+fn a_long_local_table_takes_few_instructions() {
+    let source =
+        format!("int f(int n) {{ int a[] = {{ {} }}; return a[n]; }}", "7, ".repeat(10_000));
+    assert!(crate::accepted(&source, "").funcs[0].instruction_count() < 20);
+}
+
+#[test]
+fn a_jump_frees_many_arrays_at_once() {
+    let source = "void f(int n) { { int a[n], b[n], c[n]; goto out; } out:; }";
+    assert_eq!(crate::accepted(source, "").to_string().matches("restore").count(), 1);
+}
+
+#[test]
 fn a_type_with_exponentially_many_parts_can_be_passed() {
     let levels: String =
         (0..60).map(|n| format!("union u{} {{ union u{n} a, b; }};", n + 1)).collect();

@@ -139,12 +139,15 @@ impl Checker<'_> {
         let local = self.add_local(Some(name.symbol), ty, name.span);
         self.bind(name, Entity::Local(local));
         let start = self.prelude.len();
-        let initializer = source.map(|source| {
+        let mut initializer = source.map(|source| {
             let initializer;
             (ty, initializer) = self.first_value(ty, source, name.span);
             initializer
         });
         self.check_automatic_size(ty, initializer.as_ref(), name.span);
+        if let Some(initializer) = &mut initializer {
+            self.use_template(ty, initializer, name.span);
+        }
         self.frame.locals[local].ty = ty;
         self.frame.locals[local].align = self.types.align(ty).max(requests.align.unwrap_or(1));
         self.frame.locals[local].cleanup =

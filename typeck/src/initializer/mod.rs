@@ -15,6 +15,7 @@
 mod cursor;
 mod data;
 mod stores;
+mod template;
 
 use glass_parser::ast::{self, Designator, InitializerItem, InitializerList};
 use glass_source::{Span, Warning};

@@ -179,9 +179,7 @@ impl Checker<'_> {
     }
 
     pub fn warn_about_resized_pointer(&mut self, value: &Expr, to: Type, span: Span) {
-        let is_narrow = |ty| {
-            matches!(self.types.kind(ty), TypeKind::Integer(it) if it.size() < 8 && it != IntegerKind::Bool)
-        };
+        let is_narrow = |ty| matches!(self.types.kind(ty), TypeKind::Integer(it) if it.size() < 8 && it != IntegerKind::Bool);
         if self.types.is_pointer(value.ty) && is_narrow(to) {
             self.warn(
                 Warning::PointerToIntCast,
