@@ -62,6 +62,7 @@ impl Lowering<'_, '_> {
             let kept = b.binary_const(BinaryOp::And, old, !mask);
             let merged = b.binary(BinaryOp::Or, kept, new);
             b.store(address, merged, access);
+            self.bit_field_merges.insert(old);
         }
         self.extend_from_width(field, bits, value)
     }

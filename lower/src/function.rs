@@ -9,6 +9,7 @@ use glass_ssa::{Block, Builder, Func, Op, Position, Type, Value};
 use glass_typeck::hir::{self, Expr, GlobalId, LocalId};
 use glass_typeck::types::{Type as CType, Types};
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 use crate::Context;
 use crate::expression::Rvalue;
@@ -36,6 +37,8 @@ pub struct Lowering<'a, 'unit> {
     result_address: Option<Value>,
     pub scopes: Scopes<'a>,
     pub jumps: Jumps,
+    /// The loads that only fetch the neighbours of a bit-field that is being stored.
+    pub bit_field_merges: FxHashSet<Value>,
 }
 
 /// Translates the definition of a function.
@@ -63,6 +66,7 @@ pub fn lower_function(
         result_address: None,
         scopes: Scopes::default(),
         jumps: Jumps::new(source),
+        bit_field_merges: FxHashSet::default(),
     };
     lowering.receive_arguments(declared.result, global.span);
     lowering.block(&source.body);

@@ -14,21 +14,21 @@
 
 use glass_ssa::{Block, Func, Op, Value};
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
-use super::unassigned::is_used;
+use super::accesses::Accesses;
 
-/// Such a branch for the variable in `slot`, and the load that it leads to.
-pub fn branch_to_blame(func: &Func, slot: Value) -> Option<(Value, Value)> {
-    let is_store = |access: Value| matches!(func.op(access), Op::Store(_));
-    let first_access = first_accesses(func, slot);
+/// Such a branch for one variable, and the load that it leads to.
+pub fn branch_to_blame(func: &Func, accesses: &Accesses) -> Option<(Value, Value)> {
+    let first_access = first_accesses(func, accesses);
     let is_untouched = |block: &Block| first_access[*block].is_none();
 
-    let assigning = func.users(slot).filter(|&it| is_store(it)).map(|store| func.home(store));
+    let assigning = accesses.assignments.iter().map(|&assignment| func.home(assignment));
     let maybe_assigned = reached(func, assigning, |block| func.successors(block).iter().copied());
 
     // From these blocks some path stores, or leaves the function, before it loads.
     let safe = func.blocks().filter(|&block| match first_access[block] {
-        Some(access) => is_store(access),
+        Some((_, assigns)) => assigns,
         None => func.successors(block).is_empty(),
     });
     let has_way_out = reached(func, safe, |block| func.predecessors(block).filter(is_untouched));
@@ -39,30 +39,31 @@ pub fn branch_to_blame(func: &Func, slot: Value) -> Option<(Value, Value)> {
         let ahead = reached(func, [*doomed], |block| {
             func.successors(block).iter().copied().filter(move |_| is_untouched(&block))
         });
-        let load = func.blocks().filter(|&it| ahead[it]).find_map(|it| first_access[it])?;
+        let (load, _) = func.blocks().filter(|&it| ahead[it]).find_map(|it| first_access[it])?;
         Some((func.terminator(block), load))
     })
 }
 
-/// Where each block first stores to `slot`, or uses what is there.
-fn first_accesses(func: &Func, slot: Value) -> IndexVec<Block, Option<Value>> {
-    let is_access = |&value: &Value| {
-        func.args(value).first() == Some(&slot)
-            && (matches!(func.op(value), Op::Store(_)) || is_used(func, value))
-    };
+/// Each block's first access, and whether that is an assignment.
+fn first_accesses(func: &Func, accesses: &Accesses) -> IndexVec<Block, Option<(Value, bool)>> {
+    let kinds: FxHashMap<Value, bool> = accesses.all().collect();
     let mut first = func.block_table(None);
-    for block in func.users(slot).map(|user| func.home(user)) {
-        first[block] = first[block].or_else(|| func.instructions(block).find(is_access));
+    for block in accesses.all().map(|(access, _)| func.home(access)) {
+        let search = || func.instructions(block).find_map(|it| Some((it, *kinds.get(&it)?)));
+        first[block] = first[block].or_else(search);
     }
     first
 }
 
-/// The ways out of a block that are surely meant to be taken. The default of a `switch` is not one,
-/// for the cases often cover all that can happen.
+/// The ways out of a block that could be taken. The cases of `switch (n % 3)` often cover all that
+/// can happen, so there we do not count the default.
 fn outcomes(func: &Func, block: Block) -> &[Block] {
-    match func.op(func.terminator(block)) {
-        Op::Branch(_) => func.successors(block),
-        Op::Switch(_) => &func.successors(block)[1..],
+    let last = func.terminator(block);
+    match func.op(last) {
+        Op::Switch(_) if matches!(func.op(func.arg(last, 0)), Op::Binary(_)) => {
+            &func.successors(block)[1..]
+        }
+        Op::Branch(_) | Op::Switch(_) => func.successors(block),
         _ => &[],
     }
 }

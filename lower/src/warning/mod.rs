@@ -1,12 +1,14 @@
 //! The warnings that need to know where control can go, and so wait for the control-flow graph.
 
+mod accesses;
 mod blame;
 mod unassigned;
 
 use glass_source::{Diagnostic, Span, Warning};
-use glass_ssa::{Block, Op, Value};
-use glass_typeck::hir::LocalId;
+use glass_ssa::Block;
+use glass_typeck::hir::Local;
 
+use self::accesses::Accesses;
 use self::blame::branch_to_blame;
 use self::unassigned::{Doubt, doubtful_reads};
 use crate::function::Lowering;
@@ -17,7 +19,7 @@ const BIT_BUDGET: usize = 1 << 28;
 /// The search for a branch to blame walks the whole function, so only this many doubts get one.
 const BLAME_BUDGET: usize = 200;
 
-impl Lowering<'_, '_> {
+impl<'a> Lowering<'a, '_> {
     /// `end` is the block in which control falls off the end of the body.
     pub fn warn_about_missing_return(&mut self, end: Block) {
         let global = &self.context.unit.globals[self.id];
@@ -45,15 +47,13 @@ impl Lowering<'_, '_> {
         if !warnings.into_iter().any(|it| self.context.diagnostics.is_enabled(it)) {
             return;
         }
-        let variables = self.plain_variables();
+        let (locals, variables): (Vec<_>, Vec<_>) = self.variables_that_are_read().unzip();
         if variables.len() * self.func.block_limit() > BIT_BUDGET {
             return;
         }
-        let slots: Vec<Value> = variables.iter().map(|&(_, slot)| slot).collect();
-        for (count, doubt) in doubtful_reads(&self.func, &slots).into_iter().enumerate() {
-            let (local, slot) = variables[doubt.variable];
-            let local = &self.source.locals[local];
-            let name = local.name.expect("a plain variable has a name");
+        for (count, doubt) in doubtful_reads(&self.func, &variables).into_iter().enumerate() {
+            let local = locals[doubt.variable];
+            let name = local.name.expect("only variables with names are searched");
             let warning = |warning, load, verb| {
                 let message = format!("`{name}` {verb} read before it has a value");
                 Diagnostic::warning(warning, self.func.span(load), message)
@@ -62,7 +62,8 @@ impl Lowering<'_, '_> {
             let warning = if is_certain {
                 warning(Uninitialized, load, "is")
             } else if count < BLAME_BUDGET
-                && let Some((branch, load)) = branch_to_blame(&self.func, slot)
+                && let Some((branch, load)) =
+                    branch_to_blame(&self.func, &variables[doubt.variable])
             {
                 warning(MaybeUninitialized, load, "may be")
                     .with_label(self.func.span(branch), "one outcome of this leaves it without one")
@@ -74,21 +75,12 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// The scalars whose address goes nowhere, so that only our own stores can assign them.
-    fn plain_variables(&self) -> Vec<(LocalId, Value)> {
-        let is_plain_use = |slot, user| match self.func.op(user) {
-            Op::Load(access) => !access.volatile,
-            Op::Store(_) => self.func.arg(user, 1) != slot,
-            _ => false,
-        };
-        let slots = self.slots.iter_enumerated().filter_map(|(id, slot)| Some((id, (*slot)?)));
-        let is_plain = |&(id, slot): &(LocalId, Value)| {
-            let local = &self.source.locals[id];
-            local.name.is_some()
-                && local.register.is_none()
-                && self.types.is_scalar(local.ty)
-                && self.func.users(slot).all(|user| is_plain_use(slot, user))
-        };
-        slots.filter(is_plain).collect()
+    /// A variable that names a register may be meant to read what is there.
+    fn variables_that_are_read(&self) -> impl Iterator<Item = (&'a Local, Accesses)> {
+        self.source.locals.iter().zip(&self.slots).filter_map(|(local, slot)| {
+            let slot = slot.filter(|_| local.name.is_some() && local.register.is_none())?;
+            let accesses = Accesses::of(&self.func, slot, &self.bit_field_merges);
+            (!accesses.reads.is_empty()).then_some((local, accesses))
+        })
     }
 }

@@ -11,12 +11,13 @@
 //! ```
 
 use fixedbitset::FixedBitSet;
-use glass_ssa::{Func, Op, Value};
-use rustc_hash::FxHashMap;
+use glass_ssa::{Func, Value};
+
+use super::accesses::Accesses;
 
 /// A load that some path reaches without passing a store.
 pub struct Doubt {
-    /// The variable's position among the slots that were searched.
+    /// The variable's position among those that were searched.
     pub variable: usize,
     pub load: Value,
     /// Whether every path does, the first time that it comes here.
@@ -30,40 +31,32 @@ struct Assigned {
     on_every_path: FixedBitSet,
 }
 
-/// For each of `slots` that has one, the first load that may come before any store.
-pub fn doubtful_reads(func: &Func, slots: &[Value]) -> Vec<Doubt> {
-    let numbers: FxHashMap<Value, usize> = slots.iter().copied().zip(0..).collect();
+/// For each of `variables` that has one, the first read that may come before any assignment.
+pub fn doubtful_reads(func: &Func, variables: &[Accesses]) -> Vec<Doubt> {
+    let mut events = func.value_table(Vec::new());
+    for (variable, accesses) in variables.iter().enumerate() {
+        accesses.all().for_each(|(value, assigns)| events[value].push((variable, assigns)));
+    }
     let mut at_end = func.block_table(None::<Assigned>);
-    let (mut found, mut reported) = (Vec::new(), FixedBitSet::with_capacity(slots.len()));
+    let (mut found, mut reported) = (Vec::new(), FixedBitSet::with_capacity(variables.len()));
     for block in func.reverse_postorder().iter() {
-        let mut assigned =
-            meet(func.predecessors(block).filter_map(|it| at_end[it].as_ref()), slots.len());
+        let paths = func.predecessors(block).filter_map(|it| at_end[it].as_ref());
+        let mut assigned = meet(paths, variables.len());
         for value in func.instructions(block) {
-            let Some(&number) = func.args(value).first().and_then(|it| numbers.get(it)) else {
-                continue;
-            };
-            if matches!(func.op(value), Op::Store(_)) {
-                assigned.on_some_path.insert(number);
-                assigned.on_every_path.insert(number);
-            } else if !assigned.on_every_path[number]
-                && is_used(func, value)
-                && !reported.put(number)
-            {
-                let is_certain = !assigned.on_some_path[number] && precedes_all_stores(func, value);
-                found.push(Doubt { variable: number, load: value, is_certain });
+            for &(variable, assigns) in &events[value] {
+                if assigns {
+                    assigned.on_some_path.insert(variable);
+                    assigned.on_every_path.insert(variable);
+                } else if !assigned.on_every_path[variable] && !reported.put(variable) {
+                    let is_certain = !assigned.on_some_path[variable]
+                        && precedes_all(func, value, &variables[variable].assignments);
+                    found.push(Doubt { variable, load: value, is_certain });
+                }
             }
         }
         at_end[block] = Some(assigned);
     }
     found
-}
-
-/// `(void) x` does not use the value. Nor does `int x = x;`, which is how a programmer tells gcc
-/// that `x` needs no warning.
-pub fn is_used(func: &Func, load: Value) -> bool {
-    let puts_it_back =
-        |user| matches!(func.op(user), Op::Store(_)) && func.arg(user, 0) == func.arg(load, 0);
-    !func.users(load).all(puts_it_back)
 }
 
 fn meet<'s>(mut paths: impl Iterator<Item = &'s Assigned>, variables: usize) -> Assigned {
@@ -81,9 +74,7 @@ fn meet<'s>(mut paths: impl Iterator<Item = &'s Assigned>, variables: usize) -> 
 
 /// A store later in a loop could still come first, as in `if (i > 0) use(last); last = i;`. It
 /// cannot if every path to it passes the load, as in `sum += i`.
-fn precedes_all_stores(func: &Func, load: Value) -> bool {
+fn precedes_all(func: &Func, load: Value, assignments: &[Value]) -> bool {
     let dominators = func.dominators();
-    let mut stores =
-        func.users(func.arg(load, 0)).filter(|&user| matches!(func.op(user), Op::Store(_)));
-    stores.all(|store| dominators.dominates(func.home(load), func.home(store)))
+    assignments.iter().all(|&it| dominators.dominates(func.home(load), func.home(it)))
 }

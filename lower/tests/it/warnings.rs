@@ -16,7 +16,13 @@ fn a_missing_return() {
 
 #[test]
 fn a_read_before_any_assignment() {
-    for body in ["int x; return x;", "int x; while (n--) x += n; return x;"] {
+    for body in [
+        "int x; return x;",
+        "int x; while (n--) x += n; return x;",
+        "int x[9]; while (n--) x[n % 9]++; return 0;",
+        "struct { int a, b; } x; return x.b;",
+        "int x; n += x; set(&x); return n;",
+    ] {
         assert!(messages(body, "-Wall").contains("`x` is read before it has a value"), "{body}");
     }
     assert_eq!(messages("int x; set(&x); return x;", "-Wall"), "");
@@ -28,7 +34,8 @@ fn a_test_that_dooms_a_read_is_blamed() {
         "int x; if (n) x = 1; return x;",
         "int x; if (n > 0) x = 1; else if (n < 0) x = 2; while (n--) set(0); return x;",
         "int x; if (!n) goto out; x = 1; set(0); out: return x;",
-        "int x; switch (n) { case 1: x = 1; break; case 2: break; default: stop(); } return x;",
+        "int x; switch (n) { case 1: x = 1; break; case 2: x = 2; } return x;",
+        "int x[2]; if (n) set(x); return x[1];",
     ];
     for body in bodies {
         let messages = messages(body, "-Wall");
@@ -58,6 +65,8 @@ fn sound_assignments_raise_no_doubt() {
     let bodies = [
         "int x; if (n) x = 1; else x = 2; return x;",
         "int x; if (n) x = 1; else stop(); return x;",
+        "struct { int a : 3, b : 4; } x; x.b = n; return x.b;",
+        "int x, *p = &x; *p = n; return x;",
         "int x = x; if (n) x = 1; return x;",
     ];
     for body in bodies {
