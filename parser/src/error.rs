@@ -11,6 +11,10 @@ use crate::cursor::{Context, Cursor, Parsed};
 use crate::limits::Limit;
 use crate::terminal::{T, Terminal};
 
+/// Misspelt, these look like the name of a type, or like a whole statement that lacks its `;`.
+const OTHER_KEYWORDS: [&str; 7] =
+    ["return", "else", "case", "struct", "static", "const", "typedef"];
+
 /// A syntax error as nom passes it around.
 pub type Failure = nom::Err<SyntaxError>;
 
@@ -72,7 +76,7 @@ pub fn report_unknown_type(input: Cursor) {
     };
     let scopes = input.context.scopes.borrow();
     let keywords = ["void", "char", "short", "int", "long", "float", "double", "unsigned"];
-    let candidates = keywords.into_iter().chain(scopes.typedef_names());
+    let candidates = keywords.into_iter().chain(OTHER_KEYWORDS).chain(scopes.typedef_names());
     let error = Diagnostic::error(name.span, message);
     input.context.errors.borrow_mut().push(error.with_suggestion(name.symbol.as_str(), candidates));
 }
@@ -89,6 +93,12 @@ impl SyntaxError {
         context.errors.borrow_mut().push(diagnostic);
     }
 
+    fn undeclared_word_before(self, input: Cursor) -> Option<&'static str> {
+        let previous = input.context.cursor_at(self.position.checked_sub(1)?);
+        (previous.at_undeclared_name() && !input.starts_line())
+            .then(|| previous.token().text.as_str())
+    }
+
     fn diagnostic(self, input: Cursor) -> Diagnostic {
         // The end of the file is no place to look at, and a missing `;` belongs on the line before.
         let is_gap = input.at(Terminal::End) || matches!(self.problem, Problem::Missing(T![;]));
@@ -97,6 +107,9 @@ impl SyntaxError {
             Diagnostic::error(span, format!("expected {what}, found {}", found(input)))
         };
         match self.problem {
+            Problem::Missing(T![;]) if let Some(word) = self.undeclared_word_before(input) => {
+                expected("`;`").with_suggestion(word, OTHER_KEYWORDS)
+            }
             Problem::Missing(terminal) => expected(&describe(terminal)),
             Problem::Expected(what) => expected(what),
             Problem::Unclosed { opening, open, close } => expected(&describe(close))

@@ -77,6 +77,8 @@ warnings! {
     ReturnLocalAddr = "return-local-addr", Default;
     /// A shift count is negative, or at least the width of the type.
     ShiftCountOverflow = "shift-count-overflow", Default;
+    /// `sizeof` measures a parameter that was declared as an array, and is a pointer.
+    SizeofArrayArgument = "sizeof-array-argument", Default;
     /// The result of a `warn_unused_result` function is dropped.
     UnusedResult = "unused-result", Default;
     /// `va_arg` asks for a type that is never passed through `...`.
@@ -109,6 +111,8 @@ warnings! {
     UnknownEscapeSequence = "unknown-escape-sequence", Constraint;
     /// Any other broken rule of ISO C that compilers traditionally forgive.
     Constraint = "constraint", Constraint;
+    /// A string literal is compared by its address.
+    Address = "address", All;
     /// The arguments of `printf` or its kin do not match the format.
     Format = "format", All;
     /// One outcome of a test leads to a read of a variable that nothing has assigned.
@@ -133,6 +137,8 @@ warnings! {
     UnusedValue = "unused-value", All;
     /// A variable is never used.
     UnusedVariable = "unused-variable", All;
+    /// An `if` controls only a `;`.
+    EmptyBody = "empty-body", Extra;
     /// A signed value is compared with an unsigned one.
     SignCompare = "sign-compare", Extra;
     /// A parameter is never used.
@@ -141,6 +147,8 @@ warnings! {
     Pedantic = "pedantic", Pedantic;
     /// Some path to a read does not assign the variable, though it may be one that is never taken.
     ConditionalUninitialized = "conditional-uninitialized", Named;
+    /// A format is not a literal, and no arguments follow it.
+    FormatSecurity = "format-security", Named;
     /// `#if` evaluates a name that is not a macro.
     Undef = "undef", Named;
 }
@@ -154,6 +162,7 @@ impl Warning {
                 warning.name().starts_with("unused-") && warning.group() == WarningGroup::All
             }
             "implicit" => warning.name().starts_with("implicit-"),
+            "return-type" => matches!(warning, Warning::ReturnType | Warning::ReturnMismatch),
             "uninitialized" => {
                 matches!(warning, Warning::Uninitialized | Warning::MaybeUninitialized)
             }

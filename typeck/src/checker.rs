@@ -170,6 +170,8 @@ impl<'a> Checker<'a> {
             let mut error = Diagnostic::error(span, message);
             if let Some(record) = self.types.record(ty) {
                 error = error.with_label(record.span, "its members are not known yet");
+                error =
+                    error.with_suggestion(record.tag.map_or("", Symbol::as_str), self.tags.names());
             }
             self.report(error);
         }

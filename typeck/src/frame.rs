@@ -33,6 +33,8 @@ pub struct Usage {
     pub assignments: u32,
     /// Whether it is declared `register`, and so has no address.
     pub is_register: bool,
+    /// Whether it is a parameter that is written as an array.
+    pub is_array_parameter: bool,
     /// Whether an attribute excuses it from being used.
     pub may_be_unused: bool,
 }

@@ -28,6 +28,16 @@ fn a_missing_semicolon_is_shown_where_it_belongs() {
 }
 
 #[test]
+fn a_misspelt_keyword_gets_a_suggestion() {
+    for (body, keyword) in
+        [("retrun 0;", "return"), ("retrun n;", "return"), ("stuct s x;", "struct")]
+    {
+        let messages = parse(&format!("int f(int n) {{ {body} }}")).1;
+        assert!(messages.contains(&format!("did you mean `{keyword}`?")), "{messages}");
+    }
+}
+
+#[test]
 fn an_unclosed_bracket_is_pointed_at() {
     check_errors(
         "int f(void) { return (1 + 2; }",

@@ -104,6 +104,10 @@ impl Checker<'_> {
         }
         let local = self.add_parameter(declarator.name, ty, span);
         self.frame.usage[local].is_register = is_register;
+        self.frame.usage[local].is_array_parameter = declarator
+            .derivations
+            .first()
+            .is_some_and(|it| matches!(it.kind, DerivationKind::Array { .. }));
         self.frame.usage[local].may_be_unused = requests.advice.may_be_unused;
         local
     }

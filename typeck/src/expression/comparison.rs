@@ -22,6 +22,7 @@ impl Checker<'_> {
             self.balance([left, right])
         } else if is_address(&left) && is_address(&right) {
             self.check_compared_pointers(&left, &right, is_ordering, span);
+            self.warn_about_compared_string([&left, &right], span);
             let ty = if self.types.is_pointer(left.ty) { left.ty } else { right.ty };
             [left, right]
                 .map(|it| if self.types.is_pointer(it.ty) { it } else { self.convert(it, ty) })

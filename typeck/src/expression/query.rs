@@ -15,6 +15,7 @@ impl Checker<'_> {
     pub(super) fn size_query(&mut self, subject: &TypeOrExpr, span: Span) -> Expr {
         let start = self.prelude.len();
         let (ty, place) = self.subject(subject, span);
+        place.iter().for_each(|place| self.warn_about_measured_parameter(place));
         if !self.types.is_variable_length(ty) {
             self.prelude.truncate(start);
         } else if let Some(place) = place {

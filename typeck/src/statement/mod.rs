@@ -40,6 +40,9 @@ impl Checker<'_> {
             Syntax::Expr(expr) => StmtKind::Expr(self.effect(expr)),
             Syntax::Block(block) => StmtKind::Block(self.block(block)),
             Syntax::If { arms, otherwise } => self.scoped(|it| {
+                if let (Some(last), None) = (arms.last(), otherwise) {
+                    it.warn_about_empty_body(last);
+                }
                 let arms =
                     arms.iter().map(|arm| (it.condition(&arm.condition), it.body(&arm.body)));
                 StmtKind::If(arms.collect(), otherwise.as_ref().map(|body| it.body(body)))

@@ -7,7 +7,7 @@ use glass_source::{Diagnostic, Span, Warning};
 
 use crate::checker::Checker;
 use crate::declaration::{Format, FormatStyle};
-use crate::hir::Expr;
+use crate::hir::{Expr, ExprKind};
 use crate::types::{FloatKind, IntegerKind, Type};
 
 /// What one conversion takes from the arguments.
@@ -33,11 +33,15 @@ fn well_known(name: &str) -> Option<Format> {
 
 impl Checker<'_> {
     pub fn warn_about_format(&mut self, callee: &Expr, arguments: &[Expr]) -> Option<()> {
-        let id =
-            callee.addressed_global().filter(|_| self.diagnostics.is_enabled(Warning::Format))?;
+        let is_wanted =
+            [Warning::Format, Warning::FormatSecurity].map(|it| self.diagnostics.is_enabled(it));
+        let id = callee.addressed_global().filter(|_| is_wanted.contains(&true))?;
         let format =
             self.facts[id].advice.format.or_else(|| well_known(self.globals[id].name?.as_str()))?;
         let string = arguments.get(format.string.checked_sub(1)?)?;
+        if format.first == arguments.len() + 1 {
+            self.warn_about_variable_format(string);
+        }
         let text =
             String::from_utf8_lossy(self.globals[string.addressed_global()?].string_bytes()?)
                 .into_owned();
@@ -66,6 +70,25 @@ impl Checker<'_> {
             given.next()?.span,
             "the format has no conversion for this argument".to_owned(),
         )
+    }
+
+    /// `printf(name)` obeys any `%` that `name` happens to hold. A `const` variable is trusted.
+    fn warn_about_variable_format(&mut self, string: &Expr) {
+        let place = match &string.kind {
+            ExprKind::Convert(inner) => return self.warn_about_variable_format(inner),
+            ExprKind::Load(place) | ExprKind::Address(place) => place,
+            _ => return,
+        };
+        let is_literal =
+            string.addressed_global().is_some_and(|id| self.globals[id].name.is_none());
+        if !is_literal && !self.types.innermost_element(place.ty).is_const() {
+            let warning = Diagnostic::warning(
+                Warning::FormatSecurity,
+                string.span,
+                "this text is used as a format",
+            );
+            self.report(warning.with_note("to print it as it is, pass `\"%s\"` before it"));
+        }
     }
 
     fn format_warning(&mut self, span: Span, message: String) -> Option<()> {

@@ -5,7 +5,7 @@ use glass_source::{Diagnostic, Span, Warning};
 
 use crate::checker::Checker;
 use crate::constant::integer;
-use crate::hir::{BinaryOp, Expr, ExprKind};
+use crate::hir::{BinaryOp, Expr, ExprKind, Linkage, Place, PlaceKind};
 use crate::types::{IntegerKind, Type, TypeKind};
 
 impl Checker<'_> {
@@ -19,6 +19,51 @@ impl Checker<'_> {
             self.report(
                 warning
                     .with_note("compare with `==`, or add parentheses to show that `=` is meant"),
+            );
+        }
+    }
+
+    /// `if (done);` does nothing. In a macro, that is taken to be meant.
+    pub fn warn_about_empty_body(&mut self, arm: &ast::IfArm) {
+        if matches!(arm.body.kind, ast::StmtKind::Empty(_)) && !arm.body.span.is_from_macro() {
+            let warning = Diagnostic::warning(
+                Warning::EmptyBody,
+                arm.body.span,
+                "this `;` is all that the `if` controls",
+            );
+            self.report(warning.with_note("remove it, or write `{}` if nothing is to happen"));
+        }
+    }
+
+    /// `name == "root"` asks whether the two are in the same place.
+    pub fn warn_about_compared_string(&mut self, operands: [&Expr; 2], span: Span) {
+        let is_string = |it: &&Expr| {
+            it.addressed_global().is_some_and(|id| self.globals[id].linkage == Linkage::Literal)
+        };
+        let is_null = |it: &&Expr| self.known_integer(it).is_some();
+        if operands.iter().any(is_string) && !operands.iter().any(is_null) && !span.is_from_macro()
+        {
+            let warning = Diagnostic::warning(
+                Warning::Address,
+                span,
+                "this compares the addresses of strings",
+            );
+            self.report(warning.with_note("compare their characters with `strcmp`"));
+        }
+    }
+
+    pub fn warn_about_measured_parameter(&mut self, place: &Place) {
+        if let PlaceKind::Local(local) = place.kind
+            && self.frame.usage[local].is_array_parameter
+        {
+            let warning = Diagnostic::warning(
+                Warning::SizeofArrayArgument,
+                place.span,
+                "this measures a pointer",
+            );
+            self.report(
+                warning
+                    .with_label(self.frame.locals[local].span, "an array is passed as its address"),
             );
         }
     }

@@ -22,6 +22,7 @@ fn in_declarations() {
         int n; int a[n]; => must be a constant
         int f(void)[3]; => cannot return
         struct s x = { 0 }; => incomplete type
+        struct point { int x; }; struct piont p; => did you mean `point`?
         struct s { int a, a; }; => two members named `a`
         struct s { int a : 33; }; => 1 to 32 bits
         struct s { int a[]; int b; }; => must end a struct

@@ -19,6 +19,10 @@ fn suspicious_code_is_named() {
         if (i = 1) {} => parentheses
         i = i & 1 == 0; => parentheses
         i = i < u; => sign-compare
+        char *s = 0; i = s == "text"; => address
+        if (i); => empty-body
+        void g(int a[9], char b[sizeof a]); => sizeof-array-argument
+        char s[] = "%"; printf(s); => format-security
         i = i == u; => sign-compare
         i = i < sizeof i; => sign-compare
         i = 1 && i / 0; => div-by-zero
@@ -40,7 +44,7 @@ fn suspicious_code_is_named() {
         scanf("%d", i); => format
         double d; scanf("%f", &d); => format"#;
     for (body, name) in rows(table) {
-        assert_eq!(warnings(body, "-Wall -Wextra"), [name], "{body}");
+        assert_eq!(warnings(body, "-Wall -Wextra -Wformat-security"), [name], "{body}");
     }
 }
 
@@ -51,6 +55,8 @@ fn idioms_are_left_alone() {
         "int x __attribute__((unused));",
         "int x; i = x = 1;",
         "if ((i = 1)) {}",
+        r#"if (i); else i = "text" != 0;"#,
+        r#"static const char text[] = "text"; printf(text); printf("text");"#,
         "u = -1; i = u < 10 && u != (i & 7);",
         "i = i == sizeof i || 4u != i;",
         "i = 0 && 1 / 0; i = 1 || i % 0; i = sizeof i > 4 ? i >> 32 : 0; i = 1 ? 0 : 2147483647 + 1;",
@@ -62,7 +68,7 @@ fn idioms_are_left_alone() {
         r#"char s[9]; scanf("%*d %8[^]%] %x", s, &u);"#,
     ];
     for body in bodies {
-        assert_eq!(warnings(body, "-Wall -Wextra"), [""; 0], "{body}");
+        assert_eq!(warnings(body, "-Wall -Wextra -Wformat-security"), [""; 0], "{body}");
     }
 }
 
