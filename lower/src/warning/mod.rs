@@ -47,6 +47,10 @@ impl<'a> Lowering<'a, '_> {
         if !warnings.into_iter().any(|it| self.context.diagnostics.is_enabled(it)) {
             return;
         }
+        // The graph lacks the paths that `longjmp` takes.
+        if self.func.has_call_that_returns_twice() {
+            return;
+        }
         let (locals, variables): (Vec<_>, Vec<_>) = self.variables_that_are_read().unzip();
         if variables.len() * self.func.block_limit() > BIT_BUDGET {
             return;

@@ -67,6 +67,7 @@ fn sound_assignments_raise_no_doubt() {
         "int x; if (n) x = 1; else stop(); return x;",
         "struct { int a : 3, b : 4; } x; x.b = n; return x.b;",
         "int x, *p = &x; *p = n; return x;",
+        "int x, setjmp(void *); if (!setjmp(0)) set(&x); return x;",
         "int x = x; if (n) x = 1; return x;",
     ];
     for body in bodies {
