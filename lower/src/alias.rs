@@ -34,7 +34,7 @@ pub struct AliasClasses {
 impl AliasClasses {
     /// The class of an access to `place`.
     pub fn of(&mut self, types: &Types, place: &Place) -> AliasClass {
-        if types.is_aggregate(place.ty) || is_byte_of_array(types, place) {
+        if types.has_parts(place.ty) || is_byte_of_array(types, place) {
             return AliasClass::ANY;
         }
         let mut kind = kind(types, place);
@@ -58,7 +58,7 @@ impl AliasClasses {
     /// In such a union, members of different structs overlap whatever their offsets.
     fn is_union_of_aggregates(&mut self, types: &Types, ty: Type) -> bool {
         let members = types.record(ty).map_or(&[][..], |record| record.members());
-        let has_aggregate = || members.iter().any(|member| types.is_aggregate(member.ty));
+        let has_aggregate = || members.iter().any(|member| types.has_parts(member.ty));
         is_union(types, ty) && *self.unions.entry(ty).or_insert_with(has_aggregate)
     }
 

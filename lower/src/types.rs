@@ -1,6 +1,6 @@
 //! C's types as the IR sees them.
 //!
-//! A real number or a pointer fits in one value. Anything else is bytes in memory, and crosses a
+//! A real number, a pointer or a vector fits in one value. Anything else is bytes in memory, and crosses a
 //! call as an address. The call then describes the scalars inside, from which the back end works
 //! out whether the bytes travel in registers.
 
@@ -16,6 +16,8 @@ pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {
         TypeKind::Integer(_) | TypeKind::Enum(_) => Some(integer_type(types.fixed_size(ty))),
         TypeKind::Float(kind) => Some(float_type(kind)),
         TypeKind::Pointer(_) => Some(Type::Ptr),
+        // Nothing is computed on a whole vector, so one type serves for all, and casts are free.
+        TypeKind::Vector(_) => Some(Type::I64x2),
         _ => None,
     }
 }

@@ -1,4 +1,5 @@
-//! Every header of ISO C and POSIX that glibc has gets through the front end, without a word.
+//! Every header of ISO C and POSIX that glibc has gets through the front end without a word, and so do
+//! those of the processor.
 
 const HEADERS: &str = "aio arpa/inet assert complex cpio ctype dirent dlfcn errno fcntl fenv float \
     fmtmsg fnmatch ftw glob grp iconv inttypes iso646 langinfo libgen limits locale math monetary \
@@ -7,7 +8,7 @@ const HEADERS: &str = "aio arpa/inet assert complex cpio ctype dirent dlfcn errn
     stdnoreturn string strings sys/ipc sys/mman sys/msg sys/resource sys/select sys/sem sys/shm \
     sys/socket sys/stat sys/statvfs sys/time sys/times sys/types sys/uio sys/un sys/utsname \
     sys/wait syslog tar termios tgmath threads time uchar ulimit unistd utime utmpx wchar wctype \
-    wordexp";
+    wordexp cpuid emmintrin immintrin x86intrin xmmintrin";
 
 /// glibc fortifies only an optimized build.
 const FORTIFIED: &str = "#define _GNU_SOURCE\n#define _FORTIFY_SOURCE 2\n#define __OPTIMIZE__ 1\n";

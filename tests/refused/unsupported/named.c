@@ -1,1 +1,2 @@
-typedef int lanes __attribute__((vector_size(16)));
+typedef int lanes __attribute__((vector_size(32)));
+int __attribute__((ms_abi)) foreign(void);

@@ -9,12 +9,12 @@ use glass_source::{Diagnostic, Span, Symbol, Warning};
 
 use crate::checker::Checker;
 use crate::hir::{Attributes, Effects, Inlining, Visibility};
-use crate::types::{IntegerKind, Length, Type};
+use crate::types::{FloatKind, IntegerKind, Length, Type, TypeKind, VECTOR_SIZE};
 
 const OBEYED: &str = "alias aligned always_inline cleanup cold const constructor deprecated \
     destructor format gnu_inline malloc may_alias maybe_unused mode nodiscard noinline noipa \
     no_stack_protector noreturn _Noreturn packed pure retain returns_twice section \
-    transparent_union unused used visibility warn_unused_result weak";
+    transparent_union unused used vector_size visibility warn_unused_result weak";
 
 const HINTS: &str = "access alloc_align alloc_size artificial assume assume_aligned cdecl common \
     counted_by designated_init error externally_visible fallthrough fd_arg fd_arg_read \
@@ -26,7 +26,7 @@ const HINTS: &str = "access alloc_align alloc_size artificial assume assume_alig
     tls_model unavailable unsequenced warning";
 
 const REFUSED: &str = "copy force_align_arg_pointer ifunc interrupt ms_abi ms_struct naked \
-    no_caller_saved_registers noinit scalar_storage_order symver vector_size weakref";
+    no_caller_saved_registers noinit scalar_storage_order symver weakref";
 
 /// The greatest alignment that can be asked for, which is also the assembler's.
 const ALIGNMENT_LIMIT: i128 = 1 << 28;
@@ -55,7 +55,7 @@ pub(super) struct Requests {
     pub cleanup: Option<ast::Expr>,
     /// From `mode`.
     pub integer_size: Option<(u64, Span)>,
-    pub vector_size: Option<u64>,
+    pub vector_size: Option<(u64, Span)>,
 }
 
 /// The attributes that only decide about warnings.
@@ -135,8 +135,8 @@ impl Checker<'_> {
                 requests.alias =
                     self.string_argument(name).map(|symbol| Name { symbol, span: name.span });
             }
-            ("vector_size", [bytes]) if attribute.span.is_in_system_header() => {
-                requests.vector_size = self.alignment(bytes);
+            ("vector_size", [bytes]) => {
+                requests.vector_size = self.alignment(bytes).zip(Some(attribute.span))
             }
             ("weak", []) => attributes.is_weak = true,
             ("used" | "retain", []) => attributes.is_used = true,
@@ -276,22 +276,48 @@ impl Checker<'_> {
         Some(Format { style, string: position(string)?, first: position(first)? })
     }
 
-    /// Applies the attributes that replace the type. A vector in a system header becomes a struct
-    /// of the same layout, so that the header compiles; no operator takes it.
+    /// Applies the attributes that replace the type.
     pub(super) fn resized(&mut self, ty: Type, requests: &Requests) -> Type {
-        if let Some(bytes) = requests.vector_size {
-            let lanes = self.types.array_of(Type::CHAR, Length::Fixed(bytes));
-            return self.made_up_struct(
-                "<unsupported vector>",
-                &[("<lanes>", lanes)],
-                bytes.min(16),
-            );
+        if let Some((bytes, span)) = requests.vector_size {
+            return self.vector_of(ty, bytes, span);
         }
         let Some((size, span)) = requests.integer_size else { return ty };
         match self.types.as_integer(ty).and_then(|it| IntegerKind::of_size(size, it.is_signed())) {
             Some(kind) => self.types.qualified(Type::integer(kind), ty.qualifiers()),
             None => self.wrong_type(span, "`mode` is supported only on integers", ty).ty,
         }
+    }
+
+    /// In a system header, a vector of another size becomes a struct, so that the header compiles.
+    fn vector_of(&mut self, lane: Type, bytes: u64, span: Span) -> Type {
+        let plain = match self.types.kind(lane) {
+            _ if lane.is_atomic() => {
+                return self.wrong_type(span, "an `_Atomic` vector is not supported", lane).ty;
+            }
+            TypeKind::Integer(kind) if (8..=64).contains(&kind.width()) => Type::integer(kind),
+            TypeKind::Float(kind @ (FloatKind::Float | FloatKind::Double)) => Type::float(kind),
+            _ if span.is_in_system_header() => return self.opaque_vector(bytes),
+            _ => {
+                return self
+                    .wrong_type(span, "a vector holds integers, `float` or `double`", lane)
+                    .ty;
+            }
+        };
+        match bytes {
+            VECTOR_SIZE => {
+                let vector = self.types.intern(TypeKind::Vector(plain));
+                self.types.qualified(vector, lane.qualifiers())
+            }
+            _ if span.is_in_system_header() => self.opaque_vector(bytes),
+            _ => {
+                self.invalid(span, format!("only vectors of {VECTOR_SIZE} bytes are supported")).ty
+            }
+        }
+    }
+
+    fn opaque_vector(&mut self, bytes: u64) -> Type {
+        let lanes = self.types.array_of(Type::CHAR, Length::Fixed(bytes));
+        self.made_up_struct("<unsupported vector>", &[("<lanes>", lanes)], bytes.min(VECTOR_SIZE))
     }
 }
 

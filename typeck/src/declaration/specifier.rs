@@ -139,6 +139,9 @@ impl Checker<'_> {
         if written.is_restrict && !self.types.is_pointer(self.types.innermost_element(ty)) {
             self.wrong_type(span, "only a pointer can be `restrict`", ty);
         }
+        if written.is_atomic && self.types.is_vector(ty) {
+            return self.wrong_type(span, "an `_Atomic` vector is not supported", ty).ty;
+        }
         if written.is_atomic && (self.types.element(ty).is_some() || self.types.is_function(ty)) {
             return self.wrong_type(span, "an array or a function cannot be `_Atomic`", ty).ty;
         }

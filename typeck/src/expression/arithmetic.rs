@@ -119,7 +119,11 @@ impl Checker<'_> {
     ) -> Expr {
         let value = self.value(operand);
         let value = self.promote(value);
+        let is_vector = self.types.is_vector(value.ty);
         let result = match op {
+            ast::UnaryOp::Plus if is_vector => value,
+            ast::UnaryOp::Negate if is_vector => self.vector_unary(UnaryOp::Negate, value, span),
+            _ if is_vector => self.vector_unary(UnaryOp::Complement, value, span),
             ast::UnaryOp::Complement
                 if self.types.is_integer(value.ty) || self.types.is_complex(value.ty) =>
             {

@@ -22,7 +22,10 @@ impl Checker<'_> {
         let (place, value) = (self.modifiable(target), self.value(value));
         let Some(place) = place else { return Expr::error(span) };
         if let Some(Operator::Arithmetic(op)) = op.map(Operator::from) {
-            return self.update(place, op, value, Yields::New, span);
+            return match self.types.is_vector(place.ty) {
+                true => self.vector_update(place, op, value, span),
+                false => self.update(place, op, value, Yields::New, span),
+            };
         }
         let value = self.coerce(value, place.ty, Purpose::Assignment);
         match self.needs_lock(place.ty) {

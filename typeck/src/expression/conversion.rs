@@ -50,7 +50,9 @@ impl Checker<'_> {
         } else if types.is_pointer(from) && types.is_integer(to) {
             let why = "a pointer becomes an integer without a cast";
             (!to.same_shape(Type::BOOL)).then_some((Warning::IntConversion, why))
-        } else if types.record(to).is_some() && from.same_shape(to) {
+        } else if (types.record(to).is_some() && from.same_shape(to))
+            || self.are_alike_vectors(from, to)
+        {
             None
         } else {
             self.report(Diagnostic::error(value.span, self.mismatch(from, to, purpose)));
@@ -141,6 +143,9 @@ impl Checker<'_> {
         }
         if is_address(from) && is_address(to) {
             self.warn_about_resized_pointer(value, to, span);
+            return true;
+        }
+        if types.is_vector(from) && types.is_vector(to) {
             return true;
         }
         let union = types.record(to).filter(|it| it.kind == RecordKind::Union);

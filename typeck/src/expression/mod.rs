@@ -20,6 +20,7 @@ mod literal;
 mod name;
 mod place;
 mod query;
+mod vector;
 
 pub use conversion::Purpose;
 
@@ -173,11 +174,17 @@ impl Checker<'_> {
             }
             Operator::Comparison(comparison) => {
                 let operands = [self.value(left), self.value(right)];
-                self.comparison(comparison, operands, span)
+                match self.has_vector(&operands) {
+                    true => self.vector_comparison(comparison, operands, span),
+                    false => self.comparison(comparison, operands, span),
+                }
             }
             Operator::Arithmetic(op) => {
                 let operands = [self.value(left), self.value(right)];
-                self.arithmetic(op, operands, span)
+                match self.has_vector(&operands) {
+                    true => self.vector_arithmetic(op, operands, span),
+                    false => self.arithmetic(op, operands, span),
+                }
             }
         };
         self.simplified(result.at(span))

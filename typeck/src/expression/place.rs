@@ -57,7 +57,18 @@ impl Checker<'_> {
             std::mem::swap(&mut base_operand, &mut index);
         }
         let index = self.decay(index);
-        match (self.types.element(base_operand.ty()), base_operand) {
+        let whole = base_operand.ty();
+        if let Some(lane) = self.types.lane(whole) {
+            let ty = self.types.qualified(lane, whole.qualifiers().without(Qualifiers::ATOMIC));
+            let index = Box::new(self.step_count((whole, base.span), BinaryOp::Add, index));
+            return Place {
+                kind: PlaceKind::Element(Box::new(in_memory(base_operand)), index),
+                ty,
+                span,
+            }
+            .into();
+        }
+        match (self.types.element(whole), base_operand) {
             (Some(ty), Operand::Place(array)) => {
                 let index = self.step_count((array.ty, array.span), BinaryOp::Add, index);
                 Place { kind: PlaceKind::Element(Box::new(array), Box::new(index)), ty, span }

@@ -187,7 +187,7 @@ pub enum PlaceKind {
         /// Present for a bit-field.
         bits: Option<BitField>,
     },
-    /// `array[index]`, where the array is itself a place and the index is a `long`.
+    /// `array[index]`, where the array or vector is itself a place and the index is a `long`.
     Element(Box<Place>, Box<Expr>),
     /// One half of a complex number.
     Part(Box<Place>, ComplexPart),

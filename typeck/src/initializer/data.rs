@@ -25,7 +25,7 @@ impl Checker<'_> {
     fn carry_out(&self, store: &Store, base: u64, data: &mut Data) -> Evaluated<()> {
         let (offset, size) = (base + store.offset, self.types.fixed_size(store.value.ty));
         if let (true, ExprKind::Load(place)) =
-            (self.types.is_aggregate(store.value.ty), &store.value.kind)
+            (self.types.has_parts(store.value.ty), &store.value.kind)
         {
             return self.copy_object(place, offset, size, data);
         }

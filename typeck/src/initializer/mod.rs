@@ -127,8 +127,9 @@ impl Checker<'_> {
         }
         while let Some(part) = self.next_part(cursor, stores, item.value.span()) {
             let is_whole = self.is_string_for(&value, part.ty)
-                || (self.types.record(part.ty).is_some() && value.ty().same_shape(part.ty));
-            if is_whole || value.ty().is_error() || !self.types.is_aggregate(part.ty) {
+                || (self.types.record(part.ty).is_some() && value.ty().same_shape(part.ty))
+                || (self.types.is_vector(part.ty) && self.types.is_vector(value.ty()));
+            if is_whole || value.ty().is_error() || !self.types.has_parts(part.ty) {
                 self.fill_with_value(part, value, stores);
                 break;
             }

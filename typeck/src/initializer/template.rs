@@ -45,7 +45,7 @@ impl Checker<'_> {
 
     fn is_constant_store(&self, store: &Store) -> bool {
         match self.evaluator(Reads::Constexpr).evaluate(&store.value) {
-            _ if self.types.is_aggregate(store.value.ty) => false,
+            _ if self.types.has_parts(store.value.ty) => false,
             Ok(Constant::Address(..)) => store.bits.is_none(),
             value => value.is_ok(),
         }

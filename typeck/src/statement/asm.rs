@@ -57,7 +57,8 @@ impl Checker<'_> {
             );
         }
         let value = self.value(&operand.value);
-        let value = match self.types.is_scalar(value.ty) && !self.types.is_complex(value.ty) {
+        let is_real = self.types.is_scalar(value.ty) && !self.types.is_complex(value.ty);
+        let value = match is_real || self.types.is_vector(value.ty) {
             true => self.folded(value),
             false => self.wrong_type(
                 span,

@@ -47,6 +47,9 @@ define_index_type! {
     pub struct TypedefId = u32;
 }
 
+/// The size of a vector in bytes, which is that of the registers that every x86-64 has.
+pub const VECTOR_SIZE: u64 = 16;
+
 /// A qualified type. `==` compares spellings, typedef names included; C's own notion of "the same
 /// type" is [`Types::compatible`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +73,8 @@ pub enum TypeKind {
     Float(FloatKind),
     /// Two floating values: the real part, then the imaginary part.
     Complex(FloatKind),
+    /// GNU C's vector: as many numbers of the given type as fill [`VECTOR_SIZE`] bytes.
+    Vector(Type),
     /// A pointer to the given type.
     Pointer(Type),
     /// An array of the given element.
@@ -376,6 +381,11 @@ impl Types {
         if let TypeKind::Array(element, _) = self.kind(ty) { Some(element) } else { None }
     }
 
+    /// The type of the lanes of `ty`, if it is a vector.
+    pub fn lane(&self, ty: Type) -> Option<Type> {
+        if let TypeKind::Vector(lane) = self.kind(ty) { Some(lane) } else { None }
+    }
+
     /// What remains of `ty` below all its array dimensions.
     pub fn innermost_element(&self, ty: Type) -> Type {
         self.element(ty).map_or(ty, |element| self.innermost_element(element))
@@ -424,6 +434,16 @@ impl Types {
     /// Whether `ty` is an array, a struct or a union.
     pub fn is_aggregate(&self, ty: Type) -> bool {
         matches!(self.kind(ty), TypeKind::Array(..) | TypeKind::Record(_))
+    }
+
+    /// Whether `ty` is a vector.
+    pub fn is_vector(&self, ty: Type) -> bool {
+        self.lane(ty).is_some()
+    }
+
+    /// Whether `ty` is an aggregate or a vector, whose parts an initializer lists.
+    pub fn has_parts(&self, ty: Type) -> bool {
+        self.is_aggregate(ty) || self.is_vector(ty)
     }
 
     /// Whether `ty` is a function.
@@ -481,6 +501,7 @@ impl Types {
             TypeKind::Enum(id) => self.enums[id].underlying.size(),
             TypeKind::Float(kind) => kind.format().size(),
             TypeKind::Complex(kind) => 2 * kind.format().size(),
+            TypeKind::Vector(_) => VECTOR_SIZE,
             TypeKind::Pointer(_) => 8,
             TypeKind::Array(element, Length::Fixed(length)) => length * self.fixed_size(element),
             TypeKind::Array(..) => 0,
