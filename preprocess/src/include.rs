@@ -159,7 +159,8 @@ impl Preprocessor<'_> {
         if !name.is_quoted && self.find(&quoted, Inclusion::First).is_some() {
             error = error.with_note(format!("`#include \"{shown}\"` would find it"));
         } else if name.path.to_string_lossy().ends_with("intrin.h") {
-            error = error.with_note("glasscc has the intrinsics of SSE and SSE2 only");
+            error = error
+                .with_note("glasscc has the intrinsics of SSE and SSE2 only, in <immintrin.h>");
         }
         self.stop(error);
     }

@@ -8,7 +8,7 @@ const HEADERS: &str = "aio arpa/inet assert complex cpio ctype dirent dlfcn errn
     stdnoreturn string strings sys/ipc sys/mman sys/msg sys/resource sys/select sys/sem sys/shm \
     sys/socket sys/stat sys/statvfs sys/time sys/times sys/types sys/uio sys/un sys/utsname \
     sys/wait syslog tar termios tgmath threads time uchar ulimit unistd utime utmpx wchar wctype \
-    wordexp cpuid emmintrin immintrin x86intrin xmmintrin";
+    wordexp cpuid emmintrin immintrin xmmintrin";
 
 /// glibc fortifies only an optimized build.
 const FORTIFIED: &str = "#define _GNU_SOURCE\n#define _FORTIFY_SOURCE 2\n#define __OPTIMIZE__ 1\n";

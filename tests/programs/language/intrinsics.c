@@ -1,8 +1,7 @@
 // The intrinsics of SSE and SSE2 give what cc's give. Each line of output sums up one family.
 #include <cpuid.h>
+#include <immintrin.h>
 #include <stdio.h>
-#include <string.h>
-#include <x86intrin.h>
 
 static unsigned long hash;
 

@@ -2,7 +2,7 @@
 
 use glass_lexer::Edition;
 use glass_parser::ast::Name;
-use glass_source::{Diagnostic, Diagnostics, Warning};
+use glass_source::{Diagnostic, Diagnostics, Symbol, Warning};
 
 use super::Operand;
 use crate::builtin::library;
@@ -66,11 +66,19 @@ impl Checker<'_> {
         }
     }
 
+    /// A configure script finds out whether an intrinsic exists by compiling a call of it.
+    fn is_missing_intrinsic(&self, name: Name) -> bool {
+        name.symbol.as_str().starts_with('_') && self.names.find(Symbol::intern("__m128")).is_some()
+    }
+
     /// Before C99, calling an unknown `f` declared `int f()`. Old programs still rely on it. A
     /// function of the library gets its real type, so that `malloc` does not lose half its result.
     pub(super) fn declare_implicitly(&mut self, name: Name) {
         let message = format!("the function `{}` is not declared", name.symbol);
-        if self.standard.has(Edition::C23) {
+        if self.is_missing_intrinsic(name) {
+            let error = Diagnostic::error(name.span, message);
+            self.report(error.with_note("glasscc has the intrinsics of SSE and SSE2 only"));
+        } else if self.standard.has(Edition::C23) {
             self.report(self.with_guess(Diagnostic::error(name.span, message), name));
         } else if self.standard.has(Edition::C99) {
             let warning =

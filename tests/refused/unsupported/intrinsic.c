@@ -1,0 +1,3 @@
+#include <immintrin.h>
+
+void clear(void) { _mm256_zeroall(); }
