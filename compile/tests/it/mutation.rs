@@ -17,7 +17,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 const C_WORDS: &str = "void char long unsigned _Bool float double __int128 _Complex _Atomic const \
     volatile static extern register typedef struct union enum sizeof typeof goto case default break \
-    return 0 1 64 -1 0x7fffffff 0xffffffffffffffff 1e308 \"\" * & && ? : , ; ... [] [0] () {} # ##";
+    return 0 1 64 -1 0x7fffffff 0xffffffffffffffff 1e308 \"\" * & && ? : , ; ... [] [0] () {} # ## \
+    __attribute__((vector_size(16)))";
 
 const SSA_WORDS: &str = "i1 i8 i32 i64 i128 f32 f64 f80 ptr phi undef slot load store call jump \
     branch switch return add sdiv shl 0 1 -1 64 4294967296 b0 v1 , : ( ) [ ] { }";

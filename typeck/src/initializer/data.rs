@@ -4,7 +4,7 @@
 
 use crate::checker::Checker;
 use crate::constant::{Constant, Evaluated, Reads};
-use crate::hir::{Data, ExprKind, Piece, Place, PlaceKind, Store};
+use crate::hir::{Data, Expr, ExprKind, Node, Piece, Place, PlaceKind, Store};
 use crate::types::{BitField, Type};
 
 /// A run of zeros up to this long is kept, to save starting a new piece.
@@ -15,8 +15,15 @@ impl Checker<'_> {
         let end = stores.last().map_or(0, |last| self.end_of(last));
         let mut data = Data { size: self.types.fixed_size(ty).max(end), pieces: Vec::new() };
         for store in stores.iter().filter(|store| !store.value.ty.is_error()) {
-            if let Err(culprit) = self.carry_out(store, 0, &mut data) {
-                self.not_constant(culprit, "the initializer of a static object");
+            match self.carry_out(store, 0, &mut data) {
+                Ok(()) => {}
+                Err(culprit) if mentions_label(&store.value) => {
+                    self.error(
+                        culprit,
+                        "arithmetic on labels is not supported in a static initializer",
+                    );
+                }
+                Err(culprit) => self.not_constant(culprit, "the initializer of a static object"),
             }
         }
         data
@@ -73,6 +80,14 @@ impl Checker<'_> {
         }
         Ok(())
     }
+}
+
+fn mentions_label(value: &Expr) -> bool {
+    let mut found = false;
+    Node::Expr(value).walk(&mut |node| {
+        found |= matches!(node, Node::Expr(Expr { kind: ExprKind::LabelAddress(_), .. }))
+    });
+    found
 }
 
 impl Data {

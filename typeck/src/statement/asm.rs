@@ -33,7 +33,11 @@ impl Checker<'_> {
             );
         }
         if !allows_only_memory(&constraint) {
-            return Some((constraint, self.modifiable(&operand.value)?));
+            let place = self.modifiable(&operand.value)?;
+            if place.ty.is_atomic() {
+                self.error(place.span, "an `_Atomic` output of an `asm` must stay in memory");
+            }
+            return Some((constraint, place));
         }
         Some((constraint, self.asm_memory(&operand.value)?))
     }
