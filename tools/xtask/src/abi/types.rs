@@ -57,6 +57,8 @@ impl Generator {
     pub fn sample(&mut self, depth: usize) -> Sample {
         if depth > 0 && self.random.below(4) < depth {
             self.aggregate(depth)
+        } else if self.random.one_in(40) {
+            self.vector()
         } else {
             self.scalar()
         }
@@ -84,6 +86,12 @@ impl Generator {
             _ => format!("{first}u"),
         };
         Sample { name: name.into(), scalars: vec![(String::new(), format!("({name}){value}"))] }
+    }
+
+    fn vector(&mut self) -> Sample {
+        self.definitions += "typedef long vector __attribute__((vector_size(16)));\n";
+        let lane = |index| (format!("[{index}]"), format!("(long){}u", self.random.next()));
+        Sample { name: "vector".into(), scalars: (0..2).map(lane).collect() }
     }
 
     fn aggregate(&mut self, depth: usize) -> Sample {
