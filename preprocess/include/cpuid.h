@@ -23,7 +23,8 @@ static __inline__ int __get_cpuid_count(unsigned __leaf, unsigned __part,
     return 1;
 }
 
-static __inline__ int __get_cpuid(unsigned __leaf, unsigned *__a, unsigned *__b, unsigned *__c, unsigned *__d) {
+static __inline__ int __get_cpuid(unsigned __leaf,
+                                  unsigned *__a, unsigned *__b, unsigned *__c, unsigned *__d) {
     return __get_cpuid_count(__leaf, 0, __a, __b, __c, __d);
 }
 

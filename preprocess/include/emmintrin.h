@@ -119,18 +119,25 @@ __SIMD __m128i _mm_set_epi64x(long long __b, long long __a) {
 __SIMD __m128i _mm_set_epi32(int __d, int __c, int __b, int __a) {
     return _mm_set_epi64x(__SIMD_PAIR(unsigned, 32, __d, __c), __SIMD_PAIR(unsigned, 32, __b, __a)); }
 #define __SIMD_WORDS(high, low) __SIMD_PAIR(unsigned short, 16, high, low)
-__SIMD __m128i _mm_set_epi16(short __h, short __g, short __f, short __e, short __d, short __c, short __b, short __a) {
-    return _mm_set_epi32(__SIMD_WORDS(__h, __g), __SIMD_WORDS(__f, __e), __SIMD_WORDS(__d, __c), __SIMD_WORDS(__b, __a)); }
+__SIMD __m128i _mm_set_epi16(short __h, short __g, short __f, short __e,
+                             short __d, short __c, short __b, short __a) {
+    return _mm_set_epi32(__SIMD_WORDS(__h, __g), __SIMD_WORDS(__f, __e),
+                         __SIMD_WORDS(__d, __c), __SIMD_WORDS(__b, __a)); }
 #define __SIMD_BYTES(high, low) __SIMD_PAIR(unsigned char, 8, high, low)
-__SIMD __m128i _mm_set_epi8(char __p, char __o, char __n, char __m, char __l, char __k, char __j, char __i,
-                            char __h, char __g, char __f, char __e, char __d, char __c, char __b, char __a) {
-    return _mm_set_epi16(__SIMD_BYTES(__p, __o), __SIMD_BYTES(__n, __m), __SIMD_BYTES(__l, __k), __SIMD_BYTES(__j, __i),
-                         __SIMD_BYTES(__h, __g), __SIMD_BYTES(__f, __e), __SIMD_BYTES(__d, __c), __SIMD_BYTES(__b, __a)); }
-__SIMD __m128i _mm_setr_epi32(int __a, int __b, int __c, int __d) { return _mm_set_epi32(__d, __c, __b, __a); }
-__SIMD __m128i _mm_setr_epi16(short __a, short __b, short __c, short __d, short __e, short __f, short __g, short __h) {
+__SIMD __m128i _mm_set_epi8(
+        char __p, char __o, char __n, char __m, char __l, char __k, char __j, char __i,
+        char __h, char __g, char __f, char __e, char __d, char __c, char __b, char __a) {
+    return _mm_set_epi16(
+        __SIMD_BYTES(__p, __o), __SIMD_BYTES(__n, __m), __SIMD_BYTES(__l, __k), __SIMD_BYTES(__j, __i),
+        __SIMD_BYTES(__h, __g), __SIMD_BYTES(__f, __e), __SIMD_BYTES(__d, __c), __SIMD_BYTES(__b, __a)); }
+__SIMD __m128i _mm_setr_epi32(int __a, int __b, int __c, int __d) {
+    return _mm_set_epi32(__d, __c, __b, __a); }
+__SIMD __m128i _mm_setr_epi16(short __a, short __b, short __c, short __d,
+                              short __e, short __f, short __g, short __h) {
     return _mm_set_epi16(__h, __g, __f, __e, __d, __c, __b, __a); }
-__SIMD __m128i _mm_setr_epi8(char __a, char __b, char __c, char __d, char __e, char __f, char __g, char __h,
-                             char __i, char __j, char __k, char __l, char __m, char __n, char __o, char __p) {
+__SIMD __m128i _mm_setr_epi8(
+        char __a, char __b, char __c, char __d, char __e, char __f, char __g, char __h,
+        char __i, char __j, char __k, char __l, char __m, char __n, char __o, char __p) {
     return _mm_set_epi8(__p, __o, __n, __m, __l, __k, __j, __i, __h, __g, __f, __e, __d, __c, __b, __a); }
 __SIMD __m128i _mm_set1_epi64x(long long __a) { return _mm_shuffle_epi32(_mm_cvtsi64_si128(__a), 0x44); }
 __SIMD __m128i _mm_set1_epi32(int __a) { return _mm_shuffle_epi32(_mm_cvtsi32_si128(__a), 0); }

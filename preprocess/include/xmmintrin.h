@@ -105,8 +105,10 @@ __SIMD float _mm_cvtss_f32(__m128 __a) { return __a[0]; }
     } while (0)
 
 /* `set` names the lanes from the last to the first, and `setr` in the order of memory. */
-__SIMD __m128 _mm_setr_ps(float __a, float __b, float __c, float __d) { return (__m128){ __a, __b, __c, __d }; }
-__SIMD __m128 _mm_set_ps(float __d, float __c, float __b, float __a) { return (__m128){ __a, __b, __c, __d }; }
+__SIMD __m128 _mm_setr_ps(float __a, float __b, float __c, float __d) {
+    return (__m128){ __a, __b, __c, __d }; }
+__SIMD __m128 _mm_set_ps(float __d, float __c, float __b, float __a) {
+    return (__m128){ __a, __b, __c, __d }; }
 __SIMD __m128 _mm_set1_ps(float __a) {
     __m128 __r; __asm__("shufps $0, %0, %0" : "=x"(__r) : "0"(__a)); return __r; }
 __SIMD __m128 _mm_load1_ps(const float *__p) { return _mm_set1_ps(*__p); }

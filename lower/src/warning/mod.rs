@@ -44,11 +44,9 @@ impl<'a> Lowering<'a, '_> {
     pub fn warn_about_uninitialized_reads(&mut self) {
         use Warning::{ConditionalUninitialized, MaybeUninitialized, Uninitialized};
         let warnings = [Uninitialized, MaybeUninitialized, ConditionalUninitialized];
-        if !warnings.into_iter().any(|it| self.context.diagnostics.is_enabled(it)) {
-            return;
-        }
+        let is_wanted = warnings.into_iter().any(|it| self.context.diagnostics.is_enabled(it));
         // The graph lacks the paths that `longjmp` takes.
-        if self.func.has_call_that_returns_twice() {
+        if !is_wanted || self.func.has_call_that_returns_twice() {
             return;
         }
         let (locals, variables): (Vec<_>, Vec<_>) = self.variables_that_are_read().unzip();

@@ -9,7 +9,6 @@ use glass_source::{Diagnostic, Span, Symbol, Warning};
 
 use crate::checker::Checker;
 use crate::hir::{Attributes, Effects, Inlining, Visibility};
-use crate::types::{FloatKind, IntegerKind, Length, Type, TypeKind, VECTOR_SIZE};
 
 const OBEYED: &str = "alias aligned always_inline cleanup cold const constructor deprecated \
     destructor format gnu_inline malloc may_alias maybe_unused mode nodiscard noinline noipa \
@@ -20,10 +19,10 @@ const HINTS: &str = "access alloc_align alloc_size artificial assume assume_alig
     counted_by designated_init error externally_visible fallthrough fd_arg fd_arg_read \
     fd_arg_write flatten format_arg gcc_struct hot leaf no_address_safety_analysis no_icf \
     no_instrument_function no_profile_instrument_function no_reorder no_sanitize \
-    no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack \
-    nocf_check noclone nocommon nonnull nonstring noplt nothrow optimize \
-    reproducible returns_nonnull sentinel simd stack_protect sysv_abi target target_clones \
-    tls_model unavailable unsequenced warning";
+    no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack nocf_check \
+    noclone nocommon nonnull nonstring noplt nothrow optimize reproducible returns_nonnull \
+    sentinel simd stack_protect sysv_abi target target_clones tls_model unavailable unsequenced \
+    warning";
 
 const REFUSED: &str = "copy force_align_arg_pointer ifunc interrupt ms_abi ms_struct naked \
     no_caller_saved_registers noinit scalar_storage_order symver weakref";
@@ -274,50 +273,6 @@ impl Checker<'_> {
         let mut position =
             |it| usize::try_from(self.integer_constant(it, "an argument's number")?.0).ok();
         Some(Format { style, string: position(string)?, first: position(first)? })
-    }
-
-    /// Applies the attributes that replace the type.
-    pub(super) fn resized(&mut self, ty: Type, requests: &Requests) -> Type {
-        if let Some((bytes, span)) = requests.vector_size {
-            return self.vector_of(ty, bytes, span);
-        }
-        let Some((size, span)) = requests.integer_size else { return ty };
-        match self.types.as_integer(ty).and_then(|it| IntegerKind::of_size(size, it.is_signed())) {
-            Some(kind) => self.types.qualified(Type::integer(kind), ty.qualifiers()),
-            None => self.wrong_type(span, "`mode` is supported only on integers", ty).ty,
-        }
-    }
-
-    /// In a system header, a vector of another size becomes a struct, so that the header compiles.
-    fn vector_of(&mut self, lane: Type, bytes: u64, span: Span) -> Type {
-        let plain = match self.types.kind(lane) {
-            _ if lane.is_atomic() => {
-                return self.wrong_type(span, "an `_Atomic` vector is not supported", lane).ty;
-            }
-            TypeKind::Integer(kind) if (8..=64).contains(&kind.width()) => Type::integer(kind),
-            TypeKind::Float(kind @ (FloatKind::Float | FloatKind::Double)) => Type::float(kind),
-            _ if span.is_in_system_header() => return self.opaque_vector(bytes),
-            _ => {
-                return self
-                    .wrong_type(span, "a vector holds integers, `float` or `double`", lane)
-                    .ty;
-            }
-        };
-        match bytes {
-            VECTOR_SIZE => {
-                let vector = self.types.intern(TypeKind::Vector(plain));
-                self.types.qualified(vector, lane.qualifiers())
-            }
-            _ if span.is_in_system_header() => self.opaque_vector(bytes),
-            _ => {
-                self.invalid(span, format!("only vectors of {VECTOR_SIZE} bytes are supported")).ty
-            }
-        }
-    }
-
-    fn opaque_vector(&mut self, bytes: u64) -> Type {
-        let lanes = self.types.array_of(Type::CHAR, Length::Fixed(bytes));
-        self.made_up_struct("<unsupported vector>", &[("<lanes>", lanes)], bytes.min(VECTOR_SIZE))
     }
 }
 

@@ -17,6 +17,7 @@ mod keywords;
 mod linkage;
 mod parameter;
 mod record;
+mod resize;
 mod specifier;
 mod tag;
 mod variable;
