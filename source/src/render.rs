@@ -134,8 +134,9 @@ impl<'a> Files<'a> for DisplayedFiles<'_> {
         Ok(self.sources.file(file).line_index(offset))
     }
 
+    /// `#line` can make a line's number 0, which codespan-reporting cannot draw. It is shown as 1.
     fn line_number(&self, (file, _): Displayed, index: usize) -> Result<usize, Error> {
-        Ok(self.sources.file(file).presumed_line(index).1 as usize)
+        Ok(self.sources.file(file).presumed_line(index).1.max(1) as usize)
     }
 
     /// Counting characters from the start of a huge line, for each of its many warnings, would take
