@@ -80,7 +80,7 @@ fn classify_fields(fields: &[Field], size: u64) -> Passing {
         if size > 16 { [Memory; 2] } else { merge_fields(fields, 0, &mut Known::default()) };
     let piece = |(offset, eightbyte): (i32, Eightbyte)| {
         let class = if eightbyte == Integer { Class::Int } else { Class::Float };
-        (eightbyte != Padding).then(|| Piece {
+        (eightbyte != Padding && (offset as u64) < size).then(|| Piece {
             offset,
             bytes: (size - offset as u64).min(8),
             class,

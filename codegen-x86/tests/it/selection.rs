@@ -310,3 +310,15 @@ fn a_stepped_pointer_needs_one_register() {
          "#]],
     );
 }
+
+#[test]
+fn a_field_that_overhangs_its_aggregate_takes_no_further_register() {
+    let text = "func @f(copy {size 8 align 8, 0: i128}, i64) -> i64 {
+        entry:
+          b = param i64 1
+          return b
+        }";
+    let module = glass_ssa::parse_module(text).unwrap();
+    let assembly = glass_codegen_x86::compile_module(&module, &Options::at_level(2)).unwrap();
+    assert!(assembly.contains("movq %rsi, %rax"), "{assembly}");
+}
