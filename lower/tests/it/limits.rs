@@ -45,6 +45,13 @@ fn a_long_local_table_takes_few_instructions() {
 }
 
 #[test]
+fn an_atomic_table_is_initialized_like_any_other() {
+    let table = format!("_Atomic struct {{ int a[99]; }} table = {{ {} }};", "7, ".repeat(99));
+    let module = crate::accepted(&format!("void f(void) {{ {table} }}"), "");
+    assert!(module.to_string().contains("memcopy"));
+}
+
+#[test]
 fn a_jump_frees_many_arrays_at_once() {
     let source = "void f(int n) { { int a[n], b[n], c[n]; goto out; } out:; }";
     assert_eq!(crate::accepted(source, "").to_string().matches("restore").count(), 1);

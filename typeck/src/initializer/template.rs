@@ -22,7 +22,7 @@ const BYTES_FOR_EACH: u64 = 64;
 impl Checker<'_> {
     /// Rewrites the initializer of an automatic object, if a template pays.
     pub fn use_template(&mut self, ty: Type, initializer: &mut Initializer, span: Span) {
-        let stores = &mut initializer.stores;
+        let (ty, stores) = (ty.unqualified(), &mut initializer.stores);
         if stores.len() < FEWEST || self.diagnostics.has_errors() {
             return;
         }
