@@ -72,7 +72,12 @@ fn kind(types: &Types, place: &Place) -> Option<&'static str> {
     match types.kind(place.ty) {
         _ if place.bits().is_some() => Some("bits"),
         TypeKind::Pointer(_) => Some("pointer"),
-        TypeKind::Float(kind) | TypeKind::Complex(kind) => Some(float_type(types, kind).keyword()),
+        TypeKind::Float(kind) | TypeKind::Complex(kind) => Some(match float_type(types, kind) {
+            glass_ssa::Type::F32 => "f32",
+            glass_ssa::Type::F64 => "f64",
+            glass_ssa::Type::F80 => "f80",
+            _ => "f128",
+        }),
         _ => match types.fixed_size(place.ty) {
             2 => Some("short"),
             4 => Some("int"),

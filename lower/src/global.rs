@@ -141,7 +141,7 @@ impl<'unit> Context<'unit> {
             unoptimized,
             frame_pointer: attributes.options.frame_pointer.unwrap_or(unoptimized),
             no_stub: attributes.avoids_stub,
-            features: if defined { options.features } else { Features::ALL },
+            features: if defined { options.features } else { Features::BASELINE },
             align: match global.definition {
                 Some(_) => Align::new(global.align.max(self.options.function_align)),
                 None => Align::new(global.align),

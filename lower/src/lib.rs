@@ -121,7 +121,7 @@ impl Default for Options {
             null_is_valid: false,
             function_align: 1,
             thread_model: ThreadModel::Dynamic,
-            features: Features::ALL,
+            features: Features::BASELINE,
             visibility: Visibility::Default,
             interposable: false,
             canary: Canary::None,

@@ -37,6 +37,7 @@ pub mod profile;
 mod program;
 mod scalar;
 mod target;
+pub mod vectors;
 
 pub use analysis::call_graph::CallGraph;
 pub use analysis::memory::{memory_dependences, memory_ssa_dump};

@@ -96,7 +96,7 @@ impl Solver {
     fn fact(&self, func: &Func, value: Value) -> Fact {
         match func.op(value) {
             Op::Const(bits) => Fact::Constant(bits.get()),
-            Op::Undef | Op::Global(_) => Fact::Varying,
+            Op::Vector(_) | Op::Undef | Op::Global(_) => Fact::Varying,
             _ => self.facts[value],
         }
     }

@@ -45,7 +45,7 @@ pub use analysis::{
     ControlDependence, DominatorTree, Frequencies, Frontiers, Liveness, LoopData, Loops,
     ReversePostorder,
 };
-pub use eval::eval;
+pub use eval::{eval, eval_lanes};
 pub use func::{Builder, Calls, Caught, Func, LoopStatement, Position};
 pub use internment::Intern;
 pub use interpret::{

@@ -1,22 +1,39 @@
 //! The parts of a machine that a program can ask for, or ask to do without.
 
-/// The parts of the machine that a function can do without. A kernel does, so that it need not
-/// save their registers.
+use crate::{Extension, Extensions};
+
+/// The parts of the machine that a function may use. A kernel does without some, so that it need
+/// not save their registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features {
     /// The registers for vectors, `float` and `double`.
     pub vectors: bool,
     /// The registers for the extended format of floating-point numbers.
     pub extended_floats: bool,
+    /// The instructions that only later processors have.
+    pub extensions: Extensions,
 }
 
 impl Features {
-    /// The whole machine.
-    pub const ALL: Features = Features { vectors: true, extended_floats: true };
+    /// What every processor has.
+    pub const BASELINE: Features =
+        Features { vectors: true, extended_floats: true, extensions: Extensions::NONE };
+
+    /// Whether the instructions of an extension may be used.
+    pub fn has(self, extension: Extension) -> bool {
+        self.extensions.contains(extension)
+    }
+
+    /// These features, an extension, and all that it builds on.
+    pub fn with(self, extension: Extension) -> Features {
+        Features { extensions: self.extensions.with(extension), ..self }
+    }
 
     /// Whether code that may use `other` can run where only these may be used.
     pub fn includes(self, other: Features) -> bool {
-        (self.vectors || !other.vectors) && (self.extended_floats || !other.extended_floats)
+        (self.vectors || !other.vectors)
+            && (self.extended_floats || !other.extended_floats)
+            && other.extensions.iter().all(|it| self.has(it))
     }
 
     /// These features, after some have been turned on or off.
@@ -24,6 +41,7 @@ impl Features {
         Features {
             vectors: switch.vectors.unwrap_or(self.vectors),
             extended_floats: switch.extended_floats.unwrap_or(self.extended_floats),
+            extensions: self.extensions,
         }
     }
 }

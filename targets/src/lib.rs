@@ -16,12 +16,14 @@
 //! assert!(!target.operations.on_vectors(VectorOperation::Multiply, 64));
 //! ```
 
+mod extensions;
 mod features;
 mod layouts;
 pub mod library;
 mod operations;
 mod x86_64;
 
+pub use extensions::{Extension, Extensions};
 pub use features::{FeatureNames, Features, Switch};
 pub use layouts::{FloatFormat, Layouts, ListMember};
 pub use operations::{Costs, Operations, VectorOperation};

@@ -10,7 +10,7 @@ use super::Selected;
 use crate::lir::{Class, Effect, Function, Inst, Opcode, Reg, Size, class_of};
 
 pub(super) fn confine(code: &mut Function, features: Features) -> Selected<()> {
-    if features == Features::ALL {
+    if features == Features::BASELINE {
         return Ok(());
     }
     for inst in code.insts() {

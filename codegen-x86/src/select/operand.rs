@@ -31,7 +31,9 @@ impl Selector<'_> {
     pub fn parts(&mut self, value: Value) -> Parts {
         let ty = self.func.ty(value);
         match self.func.op(value) {
-            Op::Const(bits) if ty.is_vector() => smallvec![self.constant(Size::Floats, bits.get())],
+            Op::Vector(lanes) => {
+                smallvec![self.constant(Size::Floats, Type::I128.lanes_in(&ty.bytes_of(&lanes))[0])]
+            }
             Op::Const(bits) => {
                 let halves = [bits.get() as u64, (bits.get() >> 64) as u64];
                 part_sizes(ty)
@@ -84,6 +86,9 @@ impl Selector<'_> {
         match self.func.op(value) {
             Op::Const(bits) if size.class() == Class::Float && bits.get() != 0 => {
                 self.pooled(bits.get(), size.bytes()).into()
+            }
+            Op::Vector(lanes) if lanes.iter().any(|&lane| lane != 0) => {
+                self.pooled(Type::I128.lanes_in(&ty.bytes_of(&lanes))[0], size.bytes()).into()
             }
             Op::Load(access)
                 if size.bytes() <= size_of(ty).bytes()
@@ -246,7 +251,7 @@ impl Selector<'_> {
     /// immediate or memory.
     pub fn commuted(&self, left: Value, right: Value) -> (Value, Value) {
         let merit = |value| match self.func.op(value) {
-            Op::Const(_) => 2,
+            Op::Const(_) | Op::Vector(_) => 2,
             _ => u8::from(
                 self.can_fold_load(value)
                     && register_size(self.func.ty(value)) == size_of(self.func.ty(value)),

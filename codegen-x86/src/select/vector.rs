@@ -124,9 +124,7 @@ impl Selector<'_> {
         };
         let mask = i64::from(lane.bits() - 1);
         let count = match func.op(counts) {
-            Op::Const(bits) if bits.get().rotate_left(lane.bits()) == bits.get() => {
-                Operand::Imm(bits.get() as i64 & mask)
-            }
+            Op::Vector(_) => Operand::Imm(func.as_uniform(counts)? as i64 & mask),
             Op::Splat => {
                 let count = self.reg(func.arg(counts, 0));
                 let count = self.binary(Opcode::And, Size::Long, count, mask);

@@ -38,7 +38,7 @@ enum Form {
 }
 
 fn operations() -> Vec<Operation> {
-    let types = || Type::ALL.iter().copied().filter(|&ty| ty >= Type::I8 && ty != Type::Ptr);
+    let types = || Type::scalars().filter(|&ty| ty >= Type::I8 && ty != Type::Ptr);
     let mut all = Vec::new();
     for operand in types() {
         let mut add = |op, result| all.push(Operation { op, operand, result });
@@ -46,7 +46,7 @@ fn operations() -> Vec<Operation> {
         BinaryOp::ALL.iter().for_each(|&op| add(Op::Binary(op), operand));
         BinaryOp::ALL.iter().for_each(|&op| add(Op::Reduce(op), operand.lane()));
         Comparison::ALL.iter().for_each(|&op| add(Op::Compare(op), operand.truth()));
-        operand.vector().into_iter().for_each(|vector| add(Op::Splat, vector));
+        operand.vector(128 / operand.bits()).into_iter().for_each(|vector| add(Op::Splat, vector));
         for &conversion in Conversion::ALL {
             types().for_each(|result| add(Op::Convert(conversion), result));
         }

@@ -3,7 +3,7 @@
 use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Status};
 
-use super::{float_arithmetic, lane, widen};
+use super::{float_arithmetic, widen};
 use crate::{BinaryOp, Comparison, Conversion, Op, Type};
 
 /// How well an operation goes, from best to worst.
@@ -17,22 +17,16 @@ pub(crate) enum Exactness {
     Exceptional,
 }
 
-/// How well an operation on floats goes with these operands. For a vector, the worst lane counts.
-pub(crate) fn exactness(op: Op, ty: Type, operand_ty: Type, args: &[u128]) -> Exactness {
-    let mut worst = Exactness::Exact;
-    for index in 0..operand_ty.lanes() {
-        let lanes: Vec<u128> = args.iter().map(|&arg| lane(operand_ty, arg, index)).collect();
-        worst = worst.max(of_scalars(op, ty.lane(), operand_ty.lane(), &lanes));
-    }
-    worst
-}
-
-fn of_scalars(op: Op, to: Type, from: Type, args: &[u128]) -> Exactness {
+/// How well an operation on floats goes with these operands.
+pub(crate) fn exactness(op: Op, to: Type, from: Type, args: &[u128]) -> Exactness {
     if from.is_float() && args.iter().any(|&arg| with_float!(from, is_signaling(arg))) {
         return Exactness::Exceptional;
     }
     let wide = |index: usize| with_float!(from, widen(args[index]));
     let status = match op {
+        Op::Binary(BinaryOp::FMin | BinaryOp::FMax) => {
+            return exactness(Op::Compare(Comparison::FLt), to, from, args);
+        }
         Op::Binary(op) => return with_float!(from, of_binary(op, args[0], args[1])),
         Op::Compare(Comparison::FEq | Comparison::FNe | Comparison::FUnordered) => Status::OK,
         Op::Compare(_) if wide(0).is_nan() || wide(1).is_nan() => Status::INVALID_OP,

@@ -3,7 +3,8 @@
 //! This is the one definition of the IR's arithmetic. The folder and the interpreter both call it,
 //! so they cannot disagree, and the tests of algebraic rules check each rule against it.
 //!
-//! A value of any type is a `u128` with zeros above its width. Floats are computed in software, so
+//! A scalar is a `u128` with zeros above its width, and a vector is a list of such [`lanes`].
+//! Floats are computed in software, so
 //! the answer does not depend on the machine that the compiler runs on.
 
 use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
@@ -24,11 +25,13 @@ macro_rules! with_float {
 }
 
 mod exactness;
+mod lanes;
 mod library;
 
 pub(crate) use exactness::{Exactness, exactness};
+pub use lanes::eval_lanes;
 
-/// Computes a result of type `ty` from the bits of the operands, of which the first has type
+/// Computes a scalar of type `ty` from the bits of the operands, of which the first has type
 /// `operand_ty`. Gives `None` for an undefined division, and for an operation that is not arithmetic.
 pub fn eval(op: Op, ty: Type, operand_ty: Type, args: &[u128]) -> Option<u128> {
     let bits = match (op, args) {
@@ -37,14 +40,6 @@ pub fn eval(op: Op, ty: Type, operand_ty: Type, args: &[u128]) -> Option<u128> {
         (Op::Select, &[_, if_true, _]) => if_true,
         (Op::Convert(Conversion::Bitcast) | Op::Member(_), &[a]) => a,
         (Op::IsConstant, [_]) => 1,
-        (Op::Reduce(op), &[vector]) => {
-            let mut total = lane(operand_ty, vector, 0);
-            for index in 1..operand_ty.lanes() {
-                total = eval(Op::Binary(op), ty, ty, &[total, lane(operand_ty, vector, index)])?;
-            }
-            total
-        }
-        _ if ty.is_vector() => lane_by_lane(op, ty, operand_ty, args)?,
         (Op::PtrAdd, &[pointer, bytes]) => pointer + bytes,
         (Op::Unary(op), &[a]) => unary(op, ty, a)?,
         (Op::Binary(op), &[a, b]) if op.is_float() => with_float!(ty, float_binary(op, a, b)),
@@ -82,8 +77,23 @@ fn binary(op: BinaryOp, ty: Type, a: u128, b: u128) -> Option<u128> {
         BinaryOp::LShr => a >> count,
         BinaryOp::AShr => (signed_a >> count) as u128,
         BinaryOp::RotateLeft => (a << count) | (a >> ((width - count) % width)),
+        BinaryOp::SMin => signed_a.min(signed_b) as u128,
+        BinaryOp::SMax => signed_a.max(signed_b) as u128,
+        BinaryOp::UMin => a.min(b),
+        BinaryOp::UMax => a.max(b),
+        BinaryOp::SAddSat => saturate(ty, signed_a.saturating_add(signed_b)),
+        BinaryOp::SSubSat => saturate(ty, signed_a.saturating_sub(signed_b)),
+        BinaryOp::UAddSat => a.saturating_add(b).min(ty.mask()),
+        BinaryOp::USubSat => a.saturating_sub(b),
+        BinaryOp::UAverage => (a | b) - ((a ^ b) >> 1),
         BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv => return None,
+        BinaryOp::FMin | BinaryOp::FMax => return None,
     })
+}
+
+/// The nearest signed number that has this type.
+fn saturate(ty: Type, number: i128) -> u128 {
+    number.clamp(ty.signed_min(), ty.signed_max()) as u128
 }
 
 fn unary(op: UnaryOp, ty: Type, a: u128) -> Option<u128> {
@@ -96,6 +106,7 @@ fn unary(op: UnaryOp, ty: Type, a: u128) -> Option<u128> {
         UnaryOp::TrailingZeros => a.trailing_zeros().min(width).into(),
         UnaryOp::CountOnes => a.count_ones().into(),
         UnaryOp::SwapBytes => a.swap_bytes() >> (128 - width),
+        UnaryOp::Abs => ty.signed(a).unsigned_abs(),
         UnaryOp::FNeg => a ^ sign,
         UnaryOp::FAbs => a & !sign,
         // IEEE 754 fixes every square root but the NaN of a negative number.
@@ -131,6 +142,8 @@ fn convert(op: Conversion, from: Type, to: Type, a: u128) -> u128 {
     match op {
         Conversion::Truncate | Conversion::ZeroExtend | Conversion::Bitcast => a,
         Conversion::SignExtend => from.signed(a) as u128,
+        Conversion::SaturateSigned => saturate(to, from.signed(a)),
+        Conversion::SaturateUnsigned => (from.signed(a).max(0) as u128).min(to.mask()),
         // Quadruple precision holds every other format exactly, so this rounds only once.
         Conversion::FloatToFloat => with_float!(to, narrow(with_float!(from, widen(a)))),
         Conversion::SignedToFloat => with_float!(to, from_signed(from.signed(a))),
@@ -144,28 +157,14 @@ fn convert(op: Conversion, from: Type, to: Type, a: u128) -> u128 {
     }
 }
 
-fn lane_by_lane(op: Op, ty: Type, operand_ty: Type, args: &[u128]) -> Option<u128> {
-    let mut result = 0;
-    for index in 0..ty.lanes() {
-        let lanes: Vec<u128> = args.iter().map(|&arg| lane(operand_ty, arg, index)).collect();
-        let bits = match op {
-            Op::Splat => args[0],
-            Op::Compare(_) => eval(op, Type::I1, operand_ty.lane(), &lanes)? * ty.lane().mask(),
-            _ => eval(op, ty.lane(), operand_ty.lane(), &lanes)?,
-        };
-        result |= bits << (index * ty.lane().bits());
-    }
-    Some(result)
-}
-
-fn lane(ty: Type, vector: u128, index: u32) -> u128 {
-    (vector >> (index * ty.lane().bits())) & ty.lane().mask()
-}
-
 fn float_binary<F: Float>(op: BinaryOp, a: u128, b: u128) -> u128 {
     let a = F::from_bits(a);
     let b = F::from_bits(b);
-    let result = float_arithmetic(op, a, b).value;
+    let result = match op {
+        BinaryOp::FMin => return if a < b { a } else { b }.to_bits(),
+        BinaryOp::FMax => return if a > b { a } else { b }.to_bits(),
+        _ => float_arithmetic(op, a, b).value,
+    };
     let is_new_nan = result.is_nan() && !a.is_nan() && !b.is_nan();
     if is_new_nan { invalid::<F>() } else { result.to_bits() }
 }

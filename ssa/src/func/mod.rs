@@ -254,7 +254,7 @@ impl Func {
         self.values[value].previous
     }
 
-    /// Its bits, if it is a constant of any type.
+    /// Its bits, if it is a constant scalar.
     #[inline]
     pub fn as_bits(&self, value: Value) -> Option<u128> {
         match self.op(value) {
@@ -313,13 +313,20 @@ impl Func {
             .or_insert_with(|| values.push(ValueData::new(op, ty, Span::NONE)))
     }
 
-    /// The constant with these bits, less any that do not fit the type.
+    /// The constant with these bits, less any that do not fit the type. A vector has the lowest
+    /// bits in its first lane.
     pub fn constant(&mut self, ty: Type, bits: u128) -> Value {
+        if ty.is_vector() {
+            return self.constant_of_lanes(ty, &ty.lanes_in(&bits.to_le_bytes()));
+        }
         self.immediate(Op::Const(Bits::new(bits & ty.mask())), ty)
     }
 
-    /// An integer constant, wrapped to fit the type.
+    /// An integer constant, wrapped to fit the type. A vector has it in every lane.
     pub fn int(&mut self, ty: Type, number: impl Into<i128>) -> Value {
+        if ty.is_vector() {
+            return self.uniform(ty, number.into() as u128);
+        }
         self.constant(ty, number.into() as u128)
     }
 

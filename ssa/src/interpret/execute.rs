@@ -2,7 +2,7 @@
 
 use super::fault::{Fault, FaultKind};
 use super::machine::{ARGUMENT_SIZE, Flow, Machine, Values};
-use crate::{AtomicOp, BinaryOp, Flags, Op, Type, UnaryOp, eval};
+use crate::{AtomicOp, BinaryOp, Flags, Op, Type, UnaryOp, eval, eval_lanes};
 
 type Checked<T> = Result<T, Box<Fault>>;
 
@@ -44,6 +44,7 @@ impl Machine<'_> {
                 return fault(FaultKind::Unsupported, "this needs a real machine to run on");
             }
             Op::ThreadLocal(name) => Flow::Next(self.image.addresses[&name].into()),
+            Op::Supports(_) => Flow::Next(1),
             Op::IsConstant => Flow::Next(0),
             Op::ObjectSize(query) => Flow::Next(query.unknown().into()),
             Op::VaArgPack | Op::VaArgPackLength => {
@@ -63,7 +64,18 @@ impl Machine<'_> {
         let func = self.frame().func;
         let value = self.frame().current;
         let ty = func.ty(value);
-        let Some(result) = eval(op, ty, func.ty(func.arg(value, 0)), args) else {
+        let operand_ty = func.ty(func.arg(value, 0));
+        let result = if ty.is_vector() || operand_ty.is_vector() {
+            let types = func.args(value).iter().map(|&arg| func.ty(arg));
+            let lanes: Vec<_> =
+                types.zip(args).map(|(ty, bits)| ty.lanes_in(&bits.to_le_bytes())).collect();
+            let lanes: Vec<&[u128]> = lanes.iter().map(Vec::as_slice).collect();
+            eval_lanes(op, ty, operand_ty, &lanes)
+                .map(|it| Type::I128.lanes_in(&ty.bytes_of(&it))[0])
+        } else {
+            eval(op, ty, operand_ty, args)
+        };
+        let Some(result) = result else {
             let message = if args[1] == 0 { "division by zero" } else { "this division overflows" };
             return Err(FaultKind::Undefined.because(message));
         };

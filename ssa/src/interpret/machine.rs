@@ -16,7 +16,7 @@ use super::libc;
 use super::memory::{Memory, Storage};
 use super::watch::{Glimpse, Watcher};
 use super::witness::Witness;
-use crate::{Edge, Flags, Func, Linkage, Module, Op, Param, Value};
+use crate::{Edge, Flags, Func, Linkage, Module, Op, Param, Type, Value};
 
 /// The most values that all frames together may hold.
 const STACK_CAPACITY: usize = 1 << 24;
@@ -240,6 +240,9 @@ impl<'m> Machine<'m> {
     pub fn operand(&self, value: Value) -> u128 {
         match self.frame().func.op(value) {
             Op::Const(bits) => bits.get(),
+            Op::Vector(lanes) => {
+                Type::I128.lanes_in(&self.frame().func.ty(value).bytes_of(&lanes))[0]
+            }
             Op::Global(name) => self.image.addresses[&name].into(),
             _ => self.frame().values[value],
         }

@@ -12,9 +12,9 @@
 //! A pass that forgets the promise `notrap` loses only speed. And `strict` makes another [`Op`],
 //! which is not pure, so a pass that has never heard of it leaves it alone.
 
-use super::{BinaryOp, Comparison, Conversion, Flags, Op, Type, UnaryOp, Value};
+use super::{BinaryOp, Comparison, Conversion, Flags, Lanes, Op, Type, UnaryOp, Value};
 use crate::Func;
-use crate::eval::{Exactness, eval, exactness};
+use crate::eval::{Exactness, eval, eval_lanes, exactness};
 
 /// The operations that can be strict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,12 +32,13 @@ pub enum Arithmetic {
 impl Op {
     /// The strict form of an operation that uses the floating-point environment.
     pub fn strict(self) -> Option<Op> {
-        use Conversion::{Bitcast, SignExtend, Truncate, ZeroExtend};
+        use Conversion::*;
         let arithmetic = match self {
             Op::Unary(op @ UnaryOp::FSqrt) => Arithmetic::Unary(op),
             Op::Binary(op) if op.is_float() => Arithmetic::Binary(op),
             Op::Compare(op) if op.is_float() => Arithmetic::Compare(op),
             Op::Convert(Truncate | ZeroExtend | SignExtend | Bitcast) => return None,
+            Op::Convert(SaturateSigned | SaturateUnsigned) => return None,
             Op::Convert(op) => Arithmetic::Convert(op),
             _ => return None,
         };
@@ -75,24 +76,47 @@ impl Func {
             Op::Convert(Conversion::SignedToFloat | Conversion::UnsignedToFloat) => {
                 source().bits() > significant_bits(result)
             }
+            Op::Reduce(op) => op.is_float(),
             op => op.strict().is_some(),
         }
     }
 
-    /// The result of an instruction whose operands have these bits, if it need not run to give it.
+    /// The result of an instruction on scalars whose operands have these bits, if it need not run
+    /// to give it.
     pub fn fold(&self, value: Value, operands: &[u128]) -> Option<u128> {
         let op = self.op(value).without_strictness();
         let ty = self.ty(value);
         let operand_ty = self.ty(*self.args(value).first()?);
-        let worst_allowed = match self.op(value) {
-            Op::Strict(_) => Exactness::Exact,
-            _ if self.may_raise(value) => Exactness::Rounded,
-            _ => return eval(op, ty, operand_ty, operands),
-        };
-        if exactness(op, ty, operand_ty, operands) > worst_allowed {
+        if ty.is_vector() || operand_ty.is_vector() || !self.goes_well(value, operands) {
             return None;
         }
         eval(op, ty, operand_ty, operands)
+    }
+
+    /// The same for an instruction that takes or gives a vector, with the lanes of each operand.
+    pub fn fold_lanes(&self, value: Value, operands: &[&[u128]]) -> Option<Lanes> {
+        let op = self.op(value).without_strictness();
+        let operand_ty = self.ty(*self.args(value).first()?);
+        if self.may_raise(value) {
+            let lane = |at: usize| operands.iter().map(|lanes| lanes[at]).collect::<Lanes>();
+            let mut lanes = (0..operand_ty.lanes() as usize).map(lane);
+            if matches!(op, Op::Reduce(_)) || !lanes.all(|lane| self.goes_well(value, &lane)) {
+                return None;
+            }
+        }
+        eval_lanes(op, self.ty(value), operand_ty, operands)
+    }
+
+    /// Whether an instruction, or one of its lanes, raises nothing that anybody minds.
+    fn goes_well(&self, value: Value, operands: &[u128]) -> bool {
+        let worst_allowed = match self.op(value) {
+            Op::Strict(_) => Exactness::Exact,
+            _ if self.may_raise(value) => Exactness::Rounded,
+            _ => return true,
+        };
+        let op = self.op(value).without_strictness();
+        let from = self.ty(self.arg(value, 0)).lane();
+        exactness(op, self.ty(value).lane(), from, operands) <= worst_allowed
     }
 
     /// Promises, for the whole function, that nobody minds floating-point exceptions.

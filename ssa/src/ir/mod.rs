@@ -11,6 +11,7 @@ mod signature;
 mod summary;
 mod types;
 mod typing;
+mod vector;
 
 pub use access::{Access, AliasClass, Ordering, Scope};
 pub use asm::{AsmOperand, InlineAsm};
@@ -27,6 +28,7 @@ pub use signature::{Extension, Field, Param, Part, Portion, Shape, Signature};
 pub use summary::{Summary, Touched, Variables};
 pub use types::{Align, Layout, Type};
 pub(crate) use typing::Subject;
+pub use vector::{Lanes, VectorType};
 
 /// Defines an enum whose variants each have one spelling in the text format.
 macro_rules! keywords {

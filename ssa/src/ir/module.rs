@@ -307,7 +307,7 @@ impl Default for Function {
             unoptimized: false,
             frame_pointer: false,
             no_stub: false,
-            features: Features::ALL,
+            features: Features::BASELINE,
             align: Align::BYTE,
             constructor: None,
             destructor: None,
@@ -317,7 +317,7 @@ impl Default for Function {
 
 /// The parts of the machine that the function with this name may use.
 pub fn features_of(function: Symbol, globals: &Globals) -> Features {
-    globals.get(&function).and_then(Global::function).map_or(Features::ALL, |it| it.features)
+    globals.get(&function).and_then(Global::function).map_or(Features::BASELINE, |it| it.features)
 }
 
 keywords! {

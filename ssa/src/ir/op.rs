@@ -6,16 +6,18 @@ use glass_source::Symbol;
 use internment::Intern;
 
 use super::{
-    Access, Align, Arithmetic, AtomicOp, BinaryOp, Comparison, Conversion, InlineAsm, Layout,
-    Ordering, Shape, Signature, UnaryOp, keywords,
+    Access, Align, Arithmetic, AtomicOp, BinaryOp, Comparison, Conversion, InlineAsm, Lanes,
+    Layout, Ordering, Shape, Signature, UnaryOp, keywords,
 };
 
 /// What a value computes. Each variant lists its operands in brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     // Immediates sit in no block and are available everywhere. A function has one of each.
-    /// These bits, with zeros above the type's width.
+    /// A scalar with these bits, and zeros above the type's width.
     Const(Bits),
+    /// A vector with these bits in its lanes.
+    Vector(Intern<Lanes>),
     /// Any bits at all, perhaps different ones at each use: an uninitialized variable.
     Undef,
     /// The address of a function, a variable or a label.
@@ -46,15 +48,41 @@ pub enum Op {
     Select,
     /// `[pointer, i64 bytes]` The result can reach only the object that `pointer` can reach.
     PtrAdd,
-    /// `[scalar]` A vector with the operand in every lane.
-    Splat,
-    /// `[vector]` The lanes of an integer vector, combined by an associative operator.
-    Reduce(BinaryOp),
     /// `[tuple]` One result of a call or an `asm`. It stands right after that instruction, with
     /// only other extracts between.
     Extract(u32),
     /// The address of this thread's instance of a variable.
     ThreadLocal(Symbol),
+    /// An `i1`: whether the processor that is running the program has the feature of this name.
+    Supports(Symbol),
+
+    // Vectors also have the arithmetic above, which works lane by lane.
+    /// `[scalar]` A vector with the operand in every lane.
+    Splat,
+    /// `[first, second]` The lanes with these numbers, where those of `second` follow those of
+    /// `first`. The result may be longer or shorter than they are.
+    Shuffle(Intern<Vec<u32>>),
+    /// `[vector]` This lane, as a scalar.
+    Lane(u32),
+    /// `[vector, scalar]` The vector, with the scalar in this lane.
+    SetLane(u32),
+    /// `[mask, if_true, if_false]` A choice for each lane. If a lane of the mask is neither all
+    /// ones nor all zeros, that of the result is unspecified.
+    Blend,
+    /// `[vector]` An `i64` whose bit `i` is the highest bit of lane `i`. There are at most 64.
+    SignBits,
+    /// `[vector]` A scalar: the lower half of the lanes combined with the upper, until one is left.
+    Reduce(BinaryOp),
+    /// `[left, right]` Multiplies signed lanes of `i16`, and adds each two products into an `i32`.
+    Dot,
+    /// `[left, right]` Finds how far apart unsigned lanes of `i8` are, and adds each eight such
+    /// distances into an `i64`.
+    SumDifferences,
+    /// `[address, mask]` Loads the lanes that the mask chooses, and gives zero in the others,
+    /// whose memory need not exist. It may read from any store, and need not be aligned.
+    LoadMasked,
+    /// `[address, vector, mask]` Likewise stores those lanes, and does not touch the others.
+    StoreMasked,
 
     // Questions for the optimizer. If it leaves one open, the answer is "I do not know".
     /// `[operand]` An `i32`: 1 if the operand has been found to be a constant, and else 0.
@@ -142,7 +170,7 @@ impl Op {
     /// Whether values of this kind sit in no block.
     #[inline]
     pub fn is_immediate(self) -> bool {
-        matches!(self, Op::Const(_) | Op::Undef | Op::Global(_))
+        matches!(self, Op::Const(_) | Op::Vector(_) | Op::Undef | Op::Global(_))
     }
 
     /// Whether this ends a block.
@@ -159,7 +187,8 @@ impl Op {
     pub fn is_pure(self) -> bool {
         use Op::*;
         matches!(self, Unary(_) | Binary(_) | Compare(_) | Convert(_) | Select | PtrAdd)
-            || matches!(self, Splat | Reduce(_) | ThreadLocal(_))
+            || matches!(self, Splat | Shuffle(_) | Lane(_) | SetLane(_) | Blend | SignBits)
+            || matches!(self, Reduce(_) | Dot | SumDifferences | ThreadLocal(_))
             || matches!(self, IsConstant | ObjectSize(_) | Member(_))
     }
 
@@ -185,7 +214,7 @@ impl Op {
             Asm(asm) => asm.touches_memory(),
             Store(_) | MemCopy(_) | MemSet(_) | Atomic(..) | CompareSwap(_) | Fence(_) => true,
             Call(_) | VaStart | VaArg | VaArgCopy(_) | StackRestore | Lifetime(_) => true,
-            ScopeEdge(_) => true,
+            ScopeEdge(_) | StoreMasked => true,
             _ => false,
         }
     }
@@ -198,7 +227,7 @@ impl Op {
             Store(access) | MemSet(access) => !access.is_plain(),
             Asm(asm) => asm.touches_memory(),
             Load(_) | MemCopy(_) | Atomic(..) | CompareSwap(_) | Fence(_) => true,
-            Call(_) | VaArg | VaArgCopy(_) | BoundsCheck | ScopeEdge(_) => true,
+            Call(_) | VaArg | VaArgCopy(_) | BoundsCheck | ScopeEdge(_) | LoadMasked => true,
             _ => false,
         }
     }
@@ -336,7 +365,7 @@ impl Likelihood {
 
 /// A set of promises about one instruction. Rewriting the instruction drops them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Flags(u8);
+pub struct Flags(u16);
 
 impl Flags {
     /// The empty set.
@@ -362,9 +391,15 @@ impl Flags {
     /// On a parameter: while the function runs, any byte that is reached through this pointer, and is
     /// written at all, is reached through no other.
     pub const RESTRICT: Flags = Flags(128);
+    /// On a sum or a product of floats: it may be regrouped with others that say so, though it
+    /// then rounds differently.
+    pub const REGROUP: Flags = Flags(256);
+    /// On a load: it may run past the end of its object, but not out of a page that the program
+    /// has read. The bytes past the end are unspecified.
+    pub const READS_AHEAD: Flags = Flags(512);
 
     /// Each flag with its spelling in the text format.
-    pub const KEYWORDS: [(Flags, &str); 8] = [
+    pub const KEYWORDS: [(Flags, &str); 10] = [
         (Flags::NO_SIGNED_WRAP, "nsw"),
         (Flags::EXACT, "exact"),
         (Flags::TAIL, "tail"),
@@ -373,6 +408,8 @@ impl Flags {
         (Flags::NO_TRAP, "notrap"),
         (Flags::EXTERNAL, "external"),
         (Flags::RESTRICT, "restrict"),
+        (Flags::REGROUP, "regroup"),
+        (Flags::READS_AHEAD, "ahead"),
     ];
 
     /// Whether all of `other` are in the set.

@@ -29,10 +29,26 @@ keywords! {
         /// Shifts right, bringing in copies of the sign.
         AShr = "ashr",
         RotateLeft = "rotl",
+        /// From here to `uavg`, for vectors only.
+        SMin = "smin",
+        SMax = "smax",
+        UMin = "umin",
+        UMax = "umax",
+        /// *Saturates:* a result that does not fit becomes the nearest number that does.
+        SAddSat = "saddsat",
+        SSubSat = "ssubsat",
+        UAddSat = "uaddsat",
+        USubSat = "usubsat",
+        /// `(a + b + 1) / 2`, with no overflow.
+        UAverage = "uavg",
         FAdd = "fadd",
         FSub = "fsub",
         FMul = "fmul",
         FDiv = "fdiv",
+        /// `a < b ? a : b`, so `b` if either is a NaN or both are zeros. For vectors only.
+        FMin = "fmin",
+        /// `a > b ? a : b`, likewise.
+        FMax = "fmax",
     }
 }
 
@@ -40,13 +56,19 @@ impl BinaryOp {
     /// Whether `a op b` equals `b op a`.
     pub fn is_commutative(self) -> bool {
         use BinaryOp::*;
-        self.is_associative() || matches!(self, SMulHigh | UMulHigh | FAdd | FMul)
+        self.is_associative()
+            || matches!(self, SMulHigh | UMulHigh | SAddSat | UAddSat | UAverage | FAdd | FMul)
     }
 
     /// Whether `(a op b) op c` equals `a op (b op c)`. Rounding denies this to floats.
     pub fn is_associative(self) -> bool {
         use BinaryOp::*;
-        matches!(self, Add | Mul | And | Or | Xor)
+        matches!(self, Add | Mul | And | Or | Xor | SMin | SMax | UMin | UMax)
+    }
+
+    /// Whether only vectors have this. Scalars say it with a comparison and a `select`.
+    pub fn is_for_vectors(self) -> bool {
+        (BinaryOp::SMin..=BinaryOp::UAverage).contains(&self) || self >= BinaryOp::FMin
     }
 
     /// Whether this is an integer division, the only arithmetic that can trap.
@@ -76,6 +98,8 @@ keywords! {
         TrailingZeros = "ctz",
         CountOnes = "popcount",
         SwapBytes = "bswap",
+        /// For vectors only. The most negative number stays as it is.
+        Abs = "abs",
         /// Flips the sign bit.
         FNeg = "fneg",
         /// Clears the sign bit.
@@ -158,6 +182,10 @@ keywords! {
         Truncate = "trunc",
         ZeroExtend = "zext",
         SignExtend = "sext",
+        /// From signed lanes to the nearest signed numbers that narrower lanes hold.
+        SaturateSigned = "ssat",
+        /// From *signed* lanes to the nearest unsigned numbers that narrower lanes hold.
+        SaturateUnsigned = "usat",
         /// To a wider or a narrower float.
         FloatToFloat = "fconvert",
         SignedToFloat = "stof",

@@ -1,38 +1,75 @@
 //! The types of values. A type says how wide a value is and which kind of register suits it.
 //! Signedness belongs to operations, and structures and arrays exist only as bytes in memory.
 
-use super::keywords;
+use std::fmt;
 
-keywords! {
-    /// The type of a value.
-    Type {
-        /// Of an instruction that has no result.
-        Void = "void",
-        /// Of a call or `asm` with several results, which [`Op::Extract`](super::Op) picks apart.
-        Tuple = "tuple",
-        /// A truth value. It is never in memory and never crosses a call: extend it first.
-        I1 = "i1",
-        I8 = "i8",
-        I16 = "i16",
-        I32 = "i32",
-        I64 = "i64",
-        I128 = "i128",
-        /// A 64-bit address, which remembers the object that it was derived from.
-        Ptr = "ptr",
-        F32 = "f32",
-        F64 = "f64",
-        /// The x87 extended format.
-        F80 = "f80",
-        I8x16 = "i8x16",
-        I16x8 = "i16x8",
-        I32x4 = "i32x4",
-        I64x2 = "i64x2",
-        F32x4 = "f32x4",
-        F64x2 = "f64x2",
+use super::VectorType;
+
+/// The type of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "the names of the numbers say it all")]
+pub enum Type {
+    /// Of an instruction that has no result.
+    Void,
+    /// Of a call or `asm` with several results, which [`Op::Extract`](super::Op) picks apart.
+    Tuple,
+    /// A truth value. It is never in memory and never crosses a call: extend it first.
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    I128,
+    /// A 64-bit address, which remembers the object that it was derived from.
+    Ptr,
+    F32,
+    F64,
+    /// The x87 extended format.
+    F80,
+    /// Several numbers of one type, such as `i16x8`.
+    Vector(VectorType),
+}
+
+/// Each type that is no vector, with its spelling in the text format.
+const SCALARS: [(Type, &str); 12] = [
+    (Type::Void, "void"),
+    (Type::Tuple, "tuple"),
+    (Type::I1, "i1"),
+    (Type::I8, "i8"),
+    (Type::I16, "i16"),
+    (Type::I32, "i32"),
+    (Type::I64, "i64"),
+    (Type::I128, "i128"),
+    (Type::Ptr, "ptr"),
+    (Type::F32, "f32"),
+    (Type::F64, "f64"),
+    (Type::F80, "f80"),
+];
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Type::Vector(vector) = self {
+            return vector.fmt(f);
+        }
+        let (_, word) = SCALARS.iter().find(|(ty, _)| ty == self).expect("every scalar is listed");
+        f.write_str(word)
     }
 }
 
 impl Type {
+    /// Every type that is no vector.
+    pub fn scalars() -> impl Iterator<Item = Type> + Clone {
+        SCALARS.into_iter().map(|(ty, _)| ty)
+    }
+
+    /// The type that the text format spells `word`.
+    pub fn from_keyword(word: &str) -> Option<Type> {
+        match word.split_once('x') {
+            Some((lane, count)) => Type::from_keyword(lane)?.vector(count.parse().ok()?),
+            None => SCALARS.into_iter().find(|&(_, it)| it == word).map(|(ty, _)| ty),
+        }
+    }
+
     /// The width in bits.
     #[inline]
     pub fn bits(self) -> u32 {
@@ -44,8 +81,13 @@ impl Type {
             Type::I32 | Type::F32 => 32,
             Type::I64 | Type::Ptr | Type::F64 => 64,
             Type::F80 => 80,
-            _ => 128,
+            Type::I128 => 128,
+            Type::Vector(_) => self.vector_bits(),
         }
+    }
+
+    fn vector_bits(self) -> u32 {
+        self.lane().bits() * self.lanes()
     }
 
     /// How many bytes a load or a store of this type touches.
@@ -62,73 +104,31 @@ impl Type {
 
     /// The integer type of exactly this width.
     pub fn int(bits: u32) -> Option<Type> {
-        Type::ALL.iter().copied().find(|ty| ty.is_int() && ty.bits() == bits)
+        Type::scalars().find(|ty| ty.is_int() && ty.bits() == bits)
     }
 
     /// Whether this is a scalar integer, `i1` included. A pointer is not.
     #[inline]
     pub fn is_int(self) -> bool {
-        (Type::I1..=Type::I128).contains(&self)
+        matches!(self, Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64 | Type::I128)
     }
 
     /// Whether this is a scalar floating-point type.
     #[inline]
     pub fn is_float(self) -> bool {
-        (Type::F32..=Type::F80).contains(&self)
+        matches!(self, Type::F32 | Type::F64 | Type::F80)
     }
 
-    /// Whether this is a vector.
-    #[inline]
-    pub fn is_vector(self) -> bool {
-        self >= Type::I8x16
-    }
-
-    /// The type of one lane. A scalar is its own only lane.
-    pub fn lane(self) -> Type {
-        match self {
-            Type::I8x16 => Type::I8,
-            Type::I16x8 => Type::I16,
-            Type::I32x4 => Type::I32,
-            Type::I64x2 => Type::I64,
-            Type::F32x4 => Type::F32,
-            Type::F64x2 => Type::F64,
-            scalar => scalar,
-        }
-    }
-
-    /// The number of lanes.
-    pub fn lanes(self) -> u32 {
-        if self.is_vector() { self.bits() / self.lane().bits() } else { 1 }
-    }
-
-    /// The size of every vector type, in bytes.
-    pub const VECTOR_BYTES: u64 = 16;
-
-    /// The vector whose lanes have this type.
-    pub fn vector(self) -> Option<Type> {
-        Type::ALL.iter().copied().find(|ty| ty.is_vector() && ty.lane() == self)
-    }
-
-    /// The result of comparing two such values: `i1`, or for vectors a mask in each lane.
-    pub fn truth(self) -> Type {
-        match self {
-            Type::F32x4 => Type::I32x4,
-            Type::F64x2 => Type::I64x2,
-            _ if self.is_vector() => self,
-            _ => Type::I1,
-        }
-    }
-
-    /// The value with every bit set.
+    /// The value with every bit set, as far as 128 bits can hold it.
     #[inline]
     pub fn mask(self) -> u128 {
-        u128::MAX.checked_shr(128 - self.bits()).unwrap_or(0)
+        u128::MAX.checked_shr(128u32.saturating_sub(self.bits())).unwrap_or(0)
     }
 
     /// Reads the bits of a value of this type as a two's complement number.
     #[inline]
     pub fn signed(self, bits: u128) -> i128 {
-        let unused = 128 - self.bits().max(1);
+        let unused = 128 - self.bits().clamp(1, 128);
         ((bits << unused) as i128) >> unused
     }
 

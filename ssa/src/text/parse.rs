@@ -163,6 +163,10 @@ fn read_function_attribute(cursor: &mut Cursor, function: &mut Function) -> Pars
         function.features.vectors = false;
     } else if cursor.eat("no_extended_floats") {
         function.features.extended_floats = false;
+    } else if cursor.eat("uses") {
+        let extension =
+            cursor.take("an extension, such as `avx2`", glass_target::Extension::named)?;
+        function.features = function.features.with(extension);
     } else if cursor.eat("allocation_size") {
         let size = cursor.number()?;
         let times = if cursor.eat("times") { Some(cursor.number()?) } else { None };

@@ -8,7 +8,7 @@ use super::spelling::constant_bits;
 use crate::ir::Subject;
 use crate::{
     Access, AsmOperand, AtomicOp, BinaryOp, Bits, Boundary, Case, Comparison, Conversion, Flags,
-    InlineAsm, Likelihood, Op, Ordering, Signature, SizeQuery, Type, UnaryOp,
+    InlineAsm, Lanes, Likelihood, Op, Ordering, Signature, SizeQuery, Type, UnaryOp,
 };
 
 /// The name of a value or a block: `v3`, `sum.3` or just `sum`.
@@ -137,6 +137,10 @@ impl Cursor<'_> {
         Ok(Some(match keyword {
             "slot" => Slot(self.layout()?),
             "reduce" => Reduce(self.take("an operator", BinaryOp::from_keyword)?),
+            "shuffle" => Shuffle(Intern::new(self.list(["(", ")"], Cursor::number)?)),
+            "lane" => Lane(self.number()?),
+            "set_lane" => SetLane(self.number()?),
+            "supports" => Supports(self.name()?),
             "thread_local" => ThreadLocal(self.global()?),
             "atomic" => Atomic(self.take("an atomic operator", AtomicOp::from_keyword)?, access),
             "fence" => Fence(self.take("an ordering", Ordering::from_keyword)?),
@@ -162,11 +166,14 @@ impl Cursor<'_> {
             "switch" => Switch(Intern::default()),
             "indirect_jump" => IndirectJump(Intern::default()),
             _ => {
-                let data = [Param(0), Phi, Select, PtrAdd, Splat, Extract(0), VaStart, VaArg];
+                let data = [Param(0), Phi, Select, PtrAdd, Extract(0), VaStart, VaArg];
+                let vectors =
+                    [Splat, Blend, SignBits, Dot, SumDifferences, LoadMasked, StoreMasked];
                 let memory = [Load, Store, MemCopy, MemSet, CompareSwap].map(|op| op(access));
                 let stack = [Prefetch, StackSave, StackRestore, FrameAddress, ReturnAddress];
                 let control = [BoundsCheck, Jump, Return, Trap, Unreachable];
-                let mut others = data.into_iter().chain(memory).chain(stack).chain(control);
+                let mut others =
+                    data.into_iter().chain(vectors).chain(memory).chain(stack).chain(control);
                 return Ok((BinaryOp::from_keyword(keyword).map(Binary))
                     .or_else(|| Comparison::from_keyword(keyword).map(Compare))
                     .or_else(|| Conversion::from_keyword(keyword).map(Convert))
@@ -229,7 +236,7 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    /// `operand = "undef" | global | CONSTANT | name`
+    /// `operand = "undef" | global | CONSTANT | vector | name`
     fn operand(&mut self, ty: Type) -> Parsed<Operand> {
         let token = self.peek();
         let is_number = token.starts_with(|c: char| c == '-' || c.is_ascii_digit());
@@ -239,11 +246,37 @@ impl Cursor<'_> {
             return Ok(Operand::Immediate(Op::Global(self.global()?), Type::Ptr));
         } else if is_number || matches!(token, "true" | "false" | "null") {
             let what = format!("a constant of type {ty}");
-            Op::Const(Bits::new(self.take(&what, |token| constant_bits(ty, token))?))
+            let bits = self.take(&what, |token| constant_bits(ty, token))?;
+            match ty {
+                Type::Vector(_) => Op::Vector(Intern::new(ty.lanes_in(&bits.to_le_bytes()))),
+                _ => Op::Const(Bits::new(bits)),
+            }
+        } else if token == "<" && ty.is_vector() {
+            Op::Vector(Intern::new(self.vector(ty)?))
         } else {
             return Ok(Operand::Named(self.mention('v')?));
         };
         Ok(Operand::Immediate(op, ty))
+    }
+
+    /// `vector = "<" CONSTANT ({"," CONSTANT} | "," "...") ">"`
+    fn vector(&mut self, ty: Type) -> Parsed<Lanes> {
+        let what = format!("a constant of type {}", ty.lane());
+        let count = ty.lanes() as usize;
+        let mut lanes = Vec::new();
+        self.expect("<")?;
+        while lanes.len() < count {
+            if !lanes.is_empty() {
+                self.expect(",")?;
+            }
+            if lanes.len() == 1 && self.eat("...") {
+                lanes.resize(count, lanes[0]);
+            } else {
+                lanes.push(self.take(&what, |token| constant_bits(ty.lane(), token))?);
+            }
+        }
+        self.expect(">")?;
+        Ok(lanes)
     }
 
     fn operand_list(&mut self, types: &[Type]) -> Parsed<Vec<Operand>> {

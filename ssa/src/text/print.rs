@@ -148,6 +148,9 @@ fn print_function_attributes(f: &mut Formatter<'_>, function: &Function) -> fmt:
     print_if(f, function.no_stub, "no_stub")?;
     print_if(f, !function.features.vectors, "no_vectors")?;
     print_if(f, !function.features.extended_floats, "no_extended_floats")?;
+    for extension in function.features.extensions.iter() {
+        write!(f, " uses {}", extension.name())?;
+    }
     print_if(f, function.meaning == Meaning::NoBuiltin, "no_builtin")?;
     print_if(f, function.interposable, "interposable")?;
     print_if(f, function.canary != Canary::None, function.canary)?;

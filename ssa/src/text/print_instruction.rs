@@ -7,7 +7,7 @@ use std::fmt::{self, Display, Formatter};
 use glass_source::Symbol;
 
 use super::print::print_if;
-use super::spelling::{constant, list, name, quoted};
+use super::spelling::{constant, list, name, quoted, vector};
 use crate::ir::Subject;
 use crate::{
     Access, AliasClass, Align, AsmOperand, Block, Case, Field, Flags, Func, InlineAsm, Layout,
@@ -27,6 +27,7 @@ impl Func {
     pub fn display_operand(&self, value: Value) -> impl Display {
         fmt::from_fn(move |f| match (self.op(value), self.value_name(value)) {
             (Op::Const(bits), _) => constant(self.ty(value), bits.get()).fmt(f),
+            (Op::Vector(lanes), _) => vector(self.ty(value), &lanes).fmt(f),
             (Op::Undef, _) => f.write_str("undef"),
             (Op::Global(symbol), _) => write!(f, "@{}", name(symbol)),
             (_, Some(variable)) => write!(f, "{}.{}", name(variable), value.index()),
@@ -78,6 +79,9 @@ fn print_variant(f: &mut Formatter<'_>, op: Op) -> fmt::Result {
         Op::Strict(_) => f.write_str(" strict"),
         Op::Slot(layout) => write!(f, " {layout}"),
         Op::Reduce(op) => write!(f, " {op}"),
+        Op::Shuffle(picks) => write!(f, " ({})", list(picks.iter())),
+        Op::Lane(index) | Op::SetLane(index) => write!(f, " {index}"),
+        Op::Supports(feature) => write!(f, " {}", name(feature)),
         Op::ThreadLocal(symbol) => write!(f, " @{}", name(symbol)),
         Op::Atomic(op, _) => write!(f, " {op}"),
         Op::Fence(ordering) => write!(f, " {ordering}"),

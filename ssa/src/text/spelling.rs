@@ -72,6 +72,17 @@ pub(crate) fn constant(ty: Type, bits: u128) -> impl Display {
     })
 }
 
+/// A constant vector: `<1, 2, 3, 4>`, or `<7, ...>` if its lanes are all alike.
+pub(crate) fn vector(ty: Type, lanes: &[u128]) -> impl Display {
+    let lane = move |&bits: &u128| constant(ty.lane(), bits);
+    fmt::from_fn(move |f| match lanes {
+        [first, rest @ ..] if !rest.is_empty() && rest.iter().all(|it| it == first) => {
+            write!(f, "<{}, ...>", lane(first))
+        }
+        _ => write!(f, "<{}>", list(lanes.iter().map(lane))),
+    })
+}
+
 /// The bits of a constant, if the text is one that fits the type.
 pub(super) fn constant_bits(ty: Type, text: &str) -> Option<u128> {
     let bits = match (ty, text) {

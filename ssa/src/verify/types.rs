@@ -60,6 +60,8 @@ fn is_data(ty: Type) -> bool {
 fn accepts(op: Op, ty: Type) -> bool {
     let is_number = ty.lane().is_int() && ty != Type::I1;
     match op {
+        Op::Binary(op) if op.is_for_vectors() && !ty.is_vector() => false,
+        Op::Unary(UnaryOp::Abs) => ty.is_vector() && is_number,
         Op::Unary(UnaryOp::FSqrt) => matches!(ty.lane(), Type::F32 | Type::F64),
         Op::Unary(op) if op.is_float() => ty.lane().is_float(),
         Op::Binary(op) if op.is_float() => ty.lane().is_float(),
@@ -72,8 +74,19 @@ fn accepts(op: Op, ty: Type) -> bool {
         Op::Compare(Comparison::Eq | Comparison::Ne) => ty.lane().is_int() || ty == Type::Ptr,
         Op::Compare(_) => is_number || ty == Type::Ptr,
         Op::Phi | Op::Select => ty.bits() > 0,
-        Op::Splat => ty.is_vector(),
+        Op::Splat | Op::Blend | Op::LoadMasked | Op::StoreMasked => ty.is_vector(),
+        Op::Shuffle(picks) => {
+            let has_lanes = picks.iter().all(|&pick| pick < 2 * ty.lanes());
+            ty.is_vector() && has_lanes && ty.lane().vector(picks.len() as u32).is_some()
+        }
+        Op::Lane(index) | Op::SetLane(index) => ty.is_vector() && index < ty.lanes(),
+        Op::SignBits => ty.is_vector() && ty.lanes() <= 64,
+        Op::Reduce(op) if op.is_float() => {
+            ty.is_vector() && !is_number && !matches!(op, BinaryOp::FSub | BinaryOp::FDiv)
+        }
         Op::Reduce(op) => ty.is_vector() && is_number && op.is_associative(),
+        Op::Dot => ty.lane() == Type::I16 && ty.lanes() >= 2,
+        Op::SumDifferences => ty.lane() == Type::I8 && ty.lanes() >= 8,
         Op::Load(_) | Op::Store(_) | Op::VaArg => is_data(ty),
         Op::Atomic(..) | Op::CompareSwap(_) => ty.is_int() && is_number || ty == Type::Ptr,
         Op::Switch(_) => ty.is_int() && is_number,
@@ -83,13 +96,14 @@ fn accepts(op: Op, ty: Type) -> bool {
 
 fn can_convert(conversion: Conversion, from: Type, to: Type) -> bool {
     use Conversion::*;
-    let same_lanes = from.lanes() == to.lanes();
+    let same_lanes = from.lanes() == to.lanes() && from.is_vector() == to.is_vector();
     let a = from.lane();
     let b = to.lane();
     match conversion {
         Bitcast => is_data(from) && from.bits() == to.bits(),
         _ if !same_lanes => false,
         Truncate => a.is_int() && b.is_int() && a > b,
+        SaturateSigned | SaturateUnsigned => to.is_vector() && can_convert(Truncate, from, to),
         ZeroExtend | SignExtend => a.is_int() && b.is_int() && a < b,
         FloatToFloat => a.is_float() && b.is_float() && a != b,
         SignedToFloat | UnsignedToFloat => a.is_int() && is_data(a) && b.is_float(),

@@ -255,7 +255,7 @@ impl Writer<'_> {
         let ty = self.plan.lane;
         let placed = |lane: u32| (number(lane.into()) as u128 & ty.mask()) << (lane * ty.bits());
         let bits = (0..self.plan.lanes() as u32).map(placed).sum();
-        self.func.constant(ty.vector().expect("a lane has a vector type"), bits)
+        self.func.constant(ty.vector(128 / ty.bits()).expect("a lane has a vector type"), bits)
     }
 
     fn vector_type(&self, scalar: Value) -> Type {

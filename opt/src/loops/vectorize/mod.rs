@@ -24,7 +24,7 @@ mod wide_sum;
 
 use std::cell::OnceCell;
 
-use glass_ssa::{Func, Type, features_of};
+use glass_ssa::{Func, features_of};
 
 use super::canonical::innermost_loops;
 use super::strip::is_remainder;
@@ -34,7 +34,7 @@ use plan::Plan;
 
 /// Vectorizes the innermost loops.
 pub fn run(func: &mut Func, context: &Context) {
-    let has_vectors = context.options.target.operations.vector_bytes >= Type::VECTOR_BYTES
+    let has_vectors = context.options.target.operations.vector_bytes >= 16
         && features_of(func.name, context.globals).vectors;
     if context.options.for_size || !has_vectors {
         return;

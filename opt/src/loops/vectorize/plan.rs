@@ -19,7 +19,7 @@ use crate::loops::strip::Strip;
 use crate::target::Abilities;
 
 /// The size of a vector in bytes.
-pub const VECTOR_BYTES: i64 = Type::VECTOR_BYTES as i64;
+pub const VECTOR_BYTES: i64 = 16;
 
 /// How the lanes of a value are computed.
 pub enum Recipe {
@@ -130,9 +130,9 @@ impl Recipe {
 /// The vector that holds values of a type, or the low bits of wider integers.
 pub fn vector_type(ty: Type, lane: Type) -> Option<Type> {
     match ty {
-        Type::I1 => lane.vector(),
-        _ if ty.is_int() && ty >= lane => lane.vector(),
-        _ if ty.bits() == lane.bits() => ty.vector(),
+        Type::I1 => lane.vector(128 / lane.bits()),
+        _ if ty.is_int() && ty >= lane => lane.vector(128 / lane.bits()),
+        _ if ty.bits() == lane.bits() => ty.vector(128 / ty.bits()),
         _ => None,
     }
 }
@@ -156,7 +156,7 @@ fn lane_for(func: &Func, shape: &Shape, goal: Value) -> Result<Type, Obstacle> {
         None => Type::int(element_type(func, goal).bits()),
     };
     match lane {
-        Some(lane) if lane.vector().is_some() => Ok(lane),
+        Some(lane) if lane.vector(128 / lane.bits()).is_some() => Ok(lane),
         _ => Err(Obstacle::Operation(goal)),
     }
 }
@@ -333,7 +333,7 @@ impl Planner<'_> {
             (_, from) if from.bits() != to.bits() || to.bits() != self.lane.bits() => {
                 Err(Obstacle::Width(operand))
             }
-            _ if to.vector().is_some_and(is_legal) => Ok(Recipe::Lanewise),
+            _ if to.vector(128 / to.bits()).is_some_and(is_legal) => Ok(Recipe::Lanewise),
             _ => Err(Obstacle::Operation(value)),
         }
     }
@@ -341,7 +341,7 @@ impl Planner<'_> {
     /// The machine may have only the opposite comparison.
     fn mask(&self, value: Value, comparison: Comparison) -> Result<Recipe, Obstacle> {
         let ty = self.func.ty(self.func.arg(value, 0));
-        let vector = match ty.vector() {
+        let vector = match ty.vector(128 / ty.bits()) {
             Some(vector) if ty.bits() == self.lane.bits() => vector,
             _ => return Err(Obstacle::Width(value)),
         };

@@ -45,7 +45,8 @@ impl WideSum {
             Op::Compare(_) => (extended, Type::int(func.ty(func.arg(narrow, 0)).bits())?),
             _ => (narrow, func.ty(narrow)),
         };
-        let fits = (Type::I8..func.ty(next)).contains(&lane) && func.ty(next).vector().is_some();
+        let fits = (Type::I8..func.ty(next)).contains(&lane)
+            && func.ty(next).vector(128 / func.ty(next).bits()).is_some();
         let is_sum = fits && is_total(phi) && reduction(func, shape, phi).is_some();
         is_sum.then_some(WideSum { phi, term, lane, reading })
     }
@@ -60,7 +61,7 @@ impl WideSum {
         }
         while lane < wide {
             let double = Type::int(2 * lane.bits()).expect("a wider type exists");
-            let pairs = double.vector().expect("the total's type has a vector");
+            let pairs = double.vector(128 / double.bits()).expect("the total's type has a vector");
             let pairs = builder.convert(Conversion::Bitcast, pairs, terms);
             let low = with_constant(builder, BinaryOp::And, pairs, lane.mask());
             let high = with_constant(builder, BinaryOp::LShr, pairs, lane.bits().into());

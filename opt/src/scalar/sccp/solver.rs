@@ -71,7 +71,7 @@ impl Solution {
     pub fn of(&self, func: &Func, value: Value) -> Knowledge {
         match func.op(value) {
             Op::Const(bits) => Knowledge::Constant(bits.get()),
-            Op::Undef | Op::Global(_) => Knowledge::Varying,
+            Op::Vector(_) | Op::Undef | Op::Global(_) => Knowledge::Varying,
             _ => self.values[value],
         }
     }

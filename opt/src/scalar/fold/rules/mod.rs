@@ -31,7 +31,7 @@ static RULES: LazyLock<Vec<Vec<Indexed>>> = LazyLock::new(|| {
         let Term::Apply(root) = &rule.pattern else {
             panic!("`{}` matches no operation", rule.text)
         };
-        let operands = [0, 1].map(|index| root.args.get(index).map_or(u64::MAX, kinds_matching));
+        let operands = [0, 1].map(|index| root.args.get(index).map_or(u128::MAX, kinds_matching));
         by_kind[kind(root.op)].push(Indexed { operands, rule });
     }
     by_kind
@@ -39,7 +39,7 @@ static RULES: LazyLock<Vec<Vec<Indexed>>> = LazyLock::new(|| {
 
 struct Indexed {
     /// The kinds that the first two operands may have, as sets. Most rules fail this quick test.
-    operands: [u64; 2],
+    operands: [u128; 2],
     rule: Rule,
 }
 
@@ -80,7 +80,7 @@ const CONVERT: usize = COMPARE + Comparison::ALL.len();
 const SELECT: usize = CONVERT + Conversion::ALL.len();
 const CONSTANT: usize = SELECT + 2;
 const OTHER: usize = CONSTANT + 1;
-const _: () = assert!(OTHER < 64, "a set of kinds fits in a word");
+const _: () = assert!(OTHER < 128, "a set of kinds fits in a `u128`");
 
 /// A small number for each operation that a rule can name.
 fn kind(op: Op) -> usize {
@@ -96,10 +96,10 @@ fn kind(op: Op) -> usize {
     }
 }
 
-fn kinds_matching(term: &Term) -> u64 {
+fn kinds_matching(term: &Term) -> u128 {
     match term {
         Term::Apply(apply) => 1 << kind(apply.op),
         _ if term.is_constant() => 1 << CONSTANT,
-        _ => u64::MAX,
+        _ => u128::MAX,
     }
 }

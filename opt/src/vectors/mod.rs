@@ -1,0 +1,5 @@
+//! What works on vectors wherever they come from: a loop, straight-line code or the program's text.
+
+mod unit;
+
+pub use unit::VectorUnit;
