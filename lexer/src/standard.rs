@@ -36,6 +36,8 @@ pub struct Standard {
     pub gnu89_inline: bool,
     /// Whether a floating-point exception may stop the program. `-fno-trapping-math` clears it.
     pub trapping_math: bool,
+    /// `-fassociative-math`: sums and products of floats may be regrouped.
+    pub associative_math: bool,
     /// `-frounding-math`: the program may change the rounding mode.
     pub rounding_math: bool,
     /// `-fsignaling-nans`: it may count on the exception that a signaling NaN raises.
@@ -54,6 +56,7 @@ impl Default for Standard {
             short_enums: false,
             gnu89_inline: false,
             trapping_math: true,
+            associative_math: false,
             rounding_math: false,
             signaling_nans: false,
         }

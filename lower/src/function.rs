@@ -93,6 +93,9 @@ pub fn lower_function(
         FloatRules::Trapping => {}
         FloatRules::Strict => lowering.use_float_environment(),
     }
+    if source.regroups_floats {
+        lowering.func.permit_regrouping();
+    }
     (lowering.func, lowering.slots)
 }
 

@@ -104,6 +104,7 @@ fn dialect_macros(options: &Options) -> String {
     });
     macros.extend(standard.unsigned_char.then_some("__CHAR_UNSIGNED__ 1"));
     macros.extend((!standard.trapping_math).then_some("__NO_TRAPPING_MATH__ 1"));
+    macros.extend(standard.associative_math.then_some("__ASSOCIATIVE_MATH__ 1"));
     macros.extend(standard.rounding_math.then_some("__ROUNDING_MATH__ 1"));
     macros.extend(standard.signaling_nans.then_some("__SUPPORT_SNAN__ 1"));
     macros.extend(if standard.gnu { &["linux 1", "unix 1"][..] } else { &["__STRICT_ANSI__ 1"] });

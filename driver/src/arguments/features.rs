@@ -58,8 +58,11 @@ const FEATURES: &[Feature] = &[
     ("trapping-math", "a floating-point exception may stop the program (the default)", |it, on| {
         it.compile.preprocess.standard.trapping_math = on
     }),
-    ("fast-math", "", |it, on| it.compile.preprocess.standard.trapping_math = !on),
-    ("unsafe-math-optimizations", "", |it, on| it.compile.preprocess.standard.trapping_math = !on),
+    ("associative-math", "sums and products of floats may be regrouped", |it, on| {
+        it.compile.preprocess.standard.associative_math = on
+    }),
+    ("fast-math", "the same, with -fno-trapping-math", fast_math),
+    ("unsafe-math-optimizations", "", fast_math),
     ("rounding-math", "the program may change the rounding mode", |it, on| {
         it.compile.preprocess.standard.rounding_math = on
     }),
@@ -195,9 +198,30 @@ const SETTINGS: &[Setting] = &[
     }),
 ];
 
+/// If `-Ofast` is the last level, it stands for `-ffast-math` ahead of all the other options.
+pub(super) fn apply_ofast(request: &mut Request) {
+    let words = request.code_options.clone();
+    if words.iter().rfind(|word| word.starts_with("-O")).is_none_or(|level| level != "-Ofast") {
+        return;
+    }
+    fast_math(request, true);
+    for name in words.iter().filter_map(|word| word.strip_prefix("-f")) {
+        let positive = name.strip_prefix("no-").unwrap_or(name);
+        let feature = FEATURES.iter().find(|feature| feature.0 == positive);
+        if let Some((_, _, switch)) = feature.filter(|_| positive.contains("-math")) {
+            switch(request, positive == name);
+        }
+    }
+}
+
+fn fast_math(request: &mut Request, on: bool) {
+    let standard = &mut request.compile.preprocess.standard;
+    standard.trapping_math = !on;
+    standard.associative_math = on;
+}
+
 /// The beginnings of options that permit or tune floating-point arithmetic, in either form.
 const HARMLESS: &[&str] = &[
-    "associative-math",
     "cx-",
     "excess-precision",
     "finite-math-only",

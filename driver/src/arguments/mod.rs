@@ -67,6 +67,7 @@ fn read(options: Options, words: Vec<OsString>) -> Result<Reader, String> {
             _ => reader.file(word.into())?,
         }
     }
+    features::apply_ofast(&mut reader.it);
     let options = &mut reader.it.compile;
     if matches!(options.profiling, Profiling::Use(_)) && options.level >= Level::O2 {
         options.passes.start_from_profile();

@@ -48,7 +48,7 @@ pub fn can_repeat(func: &Func, byte: Value, ty: Type) -> bool {
 pub fn repeat(builder: &mut Builder, byte: Value, ty: Type) -> Value {
     const ONE_IN_EACH_BYTE: u128 = u128::MAX / 0xff;
     if let Some(byte) = builder.func.as_bits(byte) {
-        return builder.func.constant(ty, byte * ONE_IN_EACH_BYTE);
+        return builder.func.uniform(ty, byte * ONE_IN_EACH_BYTE);
     }
     let wide = builder.convert(Conversion::ZeroExtend, integer_form(ty), byte);
     let ones = builder.func.constant(integer_form(ty), ONE_IN_EACH_BYTE);

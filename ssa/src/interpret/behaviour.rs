@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Console;
 use super::fault::{FaultKind, Stop};
-use super::machine::Machine;
+use super::machine::{Machine, words_in};
 use super::memory::Storage;
 use super::witness::Witness;
 use crate::{Linkage, Module, Type};
@@ -43,7 +43,8 @@ pub struct Behaviour {
 /// Calls a function of a verified module, in a machine of its own.
 ///
 /// The arguments are for the parameters that are no pointers. Each pointer gets a block of its own,
-/// full of small `i32`s, which counts among the variables.
+/// full of small `i32`s, which counts among the variables. A vector of over 16 bytes is given
+/// and returned as several numbers, the lowest bytes first.
 pub fn observe(module: &Module, function: &str, arguments: &[u128]) -> Behaviour {
     let mut output = Vec::new();
     let input = &mut std::io::empty();
@@ -135,7 +136,7 @@ fn with_pointers(machine: &mut Machine, function: &str, numbers: &[u128]) -> (Ve
         let contents: Vec<u8> =
             (0..ROOM as u32 / 4).flat_map(|n| ((n + 3) % 7).to_le_bytes()).collect();
         machine.memory.write(room, &contents).expect("the block is that large");
-        arguments.insert(position.min(arguments.len()), room.into());
+        arguments.insert(words_in(&params[..position]).min(arguments.len()), room.into());
         rooms.push(room);
     }
     (arguments, rooms)

@@ -1,8 +1,9 @@
 //! What each instruction does. The arithmetic is [`eval()`]'s; here are memory and control.
 
 use super::fault::{Fault, FaultKind};
-use super::machine::{ARGUMENT_SIZE, Flow, Machine, Values};
-use crate::{AtomicOp, BinaryOp, Flags, Op, Type, UnaryOp, eval, eval_lanes};
+use super::machine::{Flow, Machine, Values, words_in};
+use super::vectors::{WORD_SIZE, word_count};
+use crate::{AtomicOp, BinaryOp, Flags, Op, Type, UnaryOp, eval};
 
 type Checked<T> = Result<T, Box<Fault>>;
 
@@ -11,7 +12,10 @@ impl Machine<'_> {
     pub(super) fn execute(&mut self) -> Checked<Flow> {
         let func = self.frame().func;
         let value = self.frame().current;
-        let args: Values = func.args(value).iter().map(|&arg| self.operand(arg)).collect();
+        let mut args = Values::new();
+        for &arg in func.args(value) {
+            self.push_operand(arg, &mut args);
+        }
         let ty = func.subject_type(value);
         let fault = |kind: FaultKind, message: &str| Err(kind.because(message));
         // The interpreter's library cannot change the floating-point environment, nor look at it.
@@ -50,6 +54,13 @@ impl Machine<'_> {
             Op::VaArgPack | Op::VaArgPackLength => {
                 return fault(FaultKind::Unsupported, "this needs its function to be inlined");
             }
+            op @ (Op::Param(_) | Op::Extract(_)) => match self.received(op) {
+                &[word] if !ty.is_vector() => Flow::Next(word),
+                words => Flow::NextWith(Box::new(words.into())),
+            },
+            op if ty.is_vector() || func.ty(value).is_vector() => {
+                Flow::NextWith(Box::new(self.use_vectors(op, ty)?))
+            }
             op if op.is_pure() => Flow::Next(self.arithmetic(op, &args)?),
             op if op.access().is_some() => {
                 let result = self.access_memory(op, ty, &args)?;
@@ -60,22 +71,31 @@ impl Machine<'_> {
         })
     }
 
+    /// The words of an argument, or of one result of the last call.
+    fn received(&self, op: Op) -> &[u128] {
+        let frame = self.frame();
+        let func = frame.func;
+        let (words, start) = match op {
+            Op::Param(position) => {
+                (&frame.arguments, words_in(&func.signature.params[..position as usize]))
+            }
+            Op::Extract(position) => {
+                let Op::Call(signature) = func.op(func.arg(frame.current, 0)) else {
+                    unreachable!("the interpreter runs no `asm`");
+                };
+                let earlier = &signature.results[..position as usize];
+                (&frame.tuple, earlier.iter().map(|&ty| word_count(ty)).sum())
+            }
+            _ => unreachable!("`{}` receives nothing", op.keyword()),
+        };
+        words.get(start..start + word_count(func.ty(frame.current))).unwrap_or(&[0])
+    }
+
     fn arithmetic(&mut self, op: Op, args: &[u128]) -> Checked<u128> {
         let func = self.frame().func;
         let value = self.frame().current;
         let ty = func.ty(value);
-        let operand_ty = func.ty(func.arg(value, 0));
-        let result = if ty.is_vector() || operand_ty.is_vector() {
-            let types = func.args(value).iter().map(|&arg| func.ty(arg));
-            let lanes: Vec<_> =
-                types.zip(args).map(|(ty, bits)| ty.lanes_in(&bits.to_le_bytes())).collect();
-            let lanes: Vec<&[u128]> = lanes.iter().map(Vec::as_slice).collect();
-            eval_lanes(op, ty, operand_ty, &lanes)
-                .map(|it| Type::I128.lanes_in(&ty.bytes_of(&it))[0])
-        } else {
-            eval(op, ty, operand_ty, args)
-        };
-        let Some(result) = result else {
+        let Some(result) = eval(op, ty, func.ty(func.arg(value, 0)), args) else {
             let message = if args[1] == 0 { "division by zero" } else { "this division overflows" };
             return Err(FaultKind::Undefined.because(message));
         };
@@ -86,7 +106,7 @@ impl Machine<'_> {
         Ok(result)
     }
 
-    fn report_access(&mut self, op: Op, ty: Type, args: &[u128]) {
+    pub(super) fn report_access(&mut self, op: Op, ty: Type, args: &[u128]) {
         let (Some(witness), Some(access)) = (&mut self.witness, op.access()) else { return };
         if !access.is_plain() {
             let stored = match args.get(1) {
@@ -107,12 +127,17 @@ impl Machine<'_> {
 
     /// There is only one thread, so an atomic access is an ordinary one.
     fn access_memory(&mut self, op: Op, ty: Type, args: &[u128]) -> Checked<u128> {
+        let frame = self.frame();
+        let reads_ahead = frame.func.flags(frame.current).contains(Flags::READS_AHEAD);
         let memory = &mut self.memory;
         let address = args[0] as u64;
         match op {
             Op::Store(_) => memory.store(address, ty.bytes(), args[1])?,
             Op::MemCopy(_) => memory.copy(address, args[1] as u64, args[2] as u64)?,
             Op::MemSet(_) => memory.bytes_mut(address, args[2] as u64)?.fill(args[1] as u8),
+            Op::Load(_) if reads_ahead => {
+                return memory.load(address, ty.bytes().min(memory.room_after(address)?));
+            }
             _ => {
                 let old = memory.load(address, ty.bytes())?;
                 match op {
@@ -135,8 +160,6 @@ impl Machine<'_> {
         let frame = self.frame();
         let name = frame.func.value_name(frame.current);
         match op {
-            Op::Param(position) => return Ok(frame.arguments[position as usize]),
-            Op::Extract(position) => return Ok(*frame.tuple.get(position as usize).unwrap_or(&0)),
             Op::Slot(layout) => return Ok(self.allocate_local(layout.size, name)?.into()),
             Op::Alloca(_) => return Ok(self.allocate_local(args[0] as u64, name)?.into()),
             Op::StackSave => return Ok(frame.objects.len() as u128),
@@ -165,9 +188,9 @@ impl Machine<'_> {
     /// Takes the next argument from a `va_list`, which here is just a pointer into an array.
     pub(super) fn next_unnamed(&mut self, list: u64) -> Checked<u128> {
         let next = self.memory.load(list, 8)? as u64;
-        self.memory.store(list, 8, next.wrapping_add(ARGUMENT_SIZE).into())?;
+        self.memory.store(list, 8, next.wrapping_add(WORD_SIZE).into())?;
         let exhausted = |_| FaultKind::Undefined.because("`va_arg` finds no more arguments");
-        self.memory.load(next, ARGUMENT_SIZE).map_err(exhausted)
+        self.memory.load(next, WORD_SIZE).map_err(exhausted)
     }
 }
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 
 use glass_source::{Span, Symbol};
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Console;
@@ -14,16 +15,15 @@ use super::fault::{Fault, FaultKind, Stop};
 use super::image::Image;
 use super::libc;
 use super::memory::{Memory, Storage};
+use super::vectors::word_count;
 use super::watch::{Glimpse, Watcher};
 use super::witness::Witness;
-use crate::{Edge, Flags, Func, Linkage, Module, Op, Param, Type, Value};
+use crate::{Edge, Flags, Func, Linkage, Module, Op, Param, Value};
 
 /// The most values that all frames together may hold.
 const STACK_CAPACITY: usize = 1 << 24;
-/// The room that each unnamed argument takes.
-pub(super) const ARGUMENT_SIZE: u64 = 16;
 
-/// The bits of some operands, arguments or results.
+/// The bits of some operands, arguments or results. A long vector takes several words.
 pub(super) type Values = SmallVec<[u128; 4]>;
 
 pub(super) struct Machine<'m> {
@@ -46,6 +46,8 @@ pub(super) struct Frame<'m> {
     /// The instruction that is running.
     pub current: Value,
     pub values: IndexVec<Value, u128>,
+    /// The words of each value that is a vector.
+    pub vectors: FxHashMap<Value, Values>,
     pub arguments: Values,
     /// The address of the arguments after the `...`.
     pub unnamed: u64,
@@ -59,6 +61,8 @@ pub(super) struct Frame<'m> {
 pub(super) enum Flow {
     /// On to the next, with this as the result.
     Next(u128),
+    /// The same, with a result that may take several words.
+    NextWith(Box<Values>),
     /// To this successor.
     Successor(usize),
     /// Into the function at the first address, with the rest as arguments.
@@ -124,7 +128,11 @@ impl<'m> Machine<'m> {
         self.steps_left -= 1;
         match self.execute()? {
             Flow::Next(result) => self.finish_instruction(result),
-            Flow::Successor(index) => self.follow_edge(index),
+            Flow::NextWith(words) => self.finish_with(&words),
+            Flow::Successor(index) => {
+                self.carry_vectors(index);
+                self.follow_edge(index);
+            }
             Flow::Call(operands) => return self.enter(operands[0] as u64, &operands[1..]),
             Flow::Return(results) => {
                 self.release_objects(0);
@@ -150,6 +158,15 @@ impl<'m> Machine<'m> {
         let frame = self.frame_mut();
         frame.values[frame.current] = result & frame.func.ty(frame.current).mask();
         frame.current = frame.func.next(frame.current).expect("a block ends with a terminator");
+    }
+
+    /// The same for a result that may be a vector. It is the first of these words.
+    fn finish_with(&mut self, words: &[u128]) {
+        let frame = self.frame_mut();
+        if frame.func.ty(frame.current).is_vector() {
+            frame.vectors.insert(frame.current, words.into());
+        }
+        self.finish_instruction(words.first().copied().unwrap_or(0));
     }
 
     /// Moves to a successor. Its phis all read their operands before any of them is written,
@@ -190,7 +207,7 @@ impl<'m> Machine<'m> {
 
     fn push_frame(&mut self, func: &'m Func, given: &[u128]) -> Result<(), Box<Fault>> {
         let params = &func.signature.params;
-        let Some((named, unnamed)) = given.split_at_checked(params.len()) else {
+        let Some((named, unnamed)) = given.split_at_checked(words_in(params)) else {
             let message = format!("`{}` is called with too few arguments", func.name);
             return Err(FaultKind::Undefined.because(message));
         };
@@ -205,6 +222,7 @@ impl<'m> Machine<'m> {
             func,
             current: func.first(func.entry()).expect("a block is never empty"),
             values: func.value_table(0),
+            vectors: FxHashMap::default(),
             arguments: named.into(),
             unnamed: 0,
             tuple: Values::new(),
@@ -214,6 +232,7 @@ impl<'m> Machine<'m> {
         // An aggregate that is passed by value becomes the callee's own copy.
         for (position, param) in params.iter().enumerate() {
             if let Param::Copy(shape) = param {
+                let position = words_in(&params[..position]);
                 let copy = self.allocate_local(shape.layout.size, None)?;
                 self.memory.copy(copy, named[position] as u64, shape.layout.size)?;
                 self.frame_mut().arguments[position] = copy.into();
@@ -232,17 +251,24 @@ impl<'m> Machine<'m> {
 
     /// Carries on after a call.
     fn resume(&mut self, results: Values) {
-        self.finish_instruction(results.first().copied().unwrap_or(0));
+        self.finish_with(&results);
         self.frame_mut().tuple = results;
     }
 
-    /// The bits of a value in the running function.
+    /// Appends the words of a value in the running function.
+    #[inline]
+    pub fn push_operand(&self, value: Value, words: &mut Values) {
+        if self.frame().func.ty(value).is_vector() {
+            self.push_vector(value, words);
+        } else {
+            words.push(self.operand(value));
+        }
+    }
+
+    /// The bits of a scalar in the running function.
     pub fn operand(&self, value: Value) -> u128 {
         match self.frame().func.op(value) {
             Op::Const(bits) => bits.get(),
-            Op::Vector(lanes) => {
-                Type::I128.lanes_in(&self.frame().func.ty(value).bytes_of(&lanes))[0]
-            }
             Op::Global(name) => self.image.addresses[&name].into(),
             _ => self.frame().values[value],
         }
@@ -276,4 +302,9 @@ impl<'m> Machine<'m> {
     pub fn frame_mut(&mut self) -> &mut Frame<'m> {
         self.frames.last_mut().expect("a function is running")
     }
+}
+
+/// How many words the arguments for these parameters take.
+pub(super) fn words_in(params: &[Param]) -> usize {
+    params.iter().map(|param| word_count(param.ty())).sum()
 }

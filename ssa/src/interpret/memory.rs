@@ -163,6 +163,12 @@ impl Memory {
         self.read(address, length)
     }
 
+    /// How many bytes of its object there are from an address on. There must be one at least.
+    pub fn room_after(&self, address: u64) -> Checked<u64> {
+        let first = self.check(address, 1, "read")?;
+        Ok((self.objects[&(address >> 32)].bytes.len() - first.start) as u64)
+    }
+
     /// The size of the live object that `address` belongs to, if it has any bytes.
     pub fn size_of(&self, address: u64) -> Option<u64> {
         let object = self.objects.get(&(address >> 32))?;

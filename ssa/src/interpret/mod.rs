@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `machine` | Frames, and the loop that steps from instruction to instruction |
 //! | `execute` | What each instruction does |
+//! | `vectors` | The same for those on vectors, which may be of any size |
 //! | `memory` | Objects, and the checks on every access |
 //! | `image` | The module's globals, as objects |
 //! | `libc` | Enough of C's library for small programs |
@@ -21,6 +22,7 @@ mod image;
 mod libc;
 mod machine;
 mod memory;
+mod vectors;
 mod watch;
 mod witness;
 

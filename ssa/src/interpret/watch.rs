@@ -56,8 +56,16 @@ impl<'m> Glimpse<'_, 'm> {
             !matches!(func.ty(value), Type::Void | Type::Tuple)
                 && !matches!(func.op(value), Op::Slot(_))
         });
-        let held = |value| self.spell(func.ty(value), self.0.operand(value));
-        values.into_iter().map(|value| (value, held(value))).collect()
+        values.into_iter().map(|value| (value, self.held(value))).collect()
+    }
+
+    fn held(&self, value: Value) -> String {
+        let ty = self.func().ty(value);
+        if !ty.is_vector() {
+            return self.spell(ty, self.0.operand(value));
+        }
+        let lanes = self.0.lanes(value).into_iter().map(|bits| self.spell(ty.lane(), bits));
+        format!("<{}>", lanes.collect::<Vec<_>>().join(", "))
     }
 
     /// The function's slots and the variables that it reads or writes, each with its contents.
@@ -95,10 +103,6 @@ impl<'m> Glimpse<'_, 'm> {
     }
 
     fn spell(&self, ty: Type, bits: u128) -> String {
-        if ty.is_vector() {
-            let lane = |index| self.spell(ty.lane(), bits >> (index * ty.lane().bits()));
-            return format!("<{}>", (0..ty.lanes()).map(lane).collect::<Vec<_>>().join(", "));
-        }
         let place = self.0.memory.name_of(bits as u64).filter(|_| ty == Type::Ptr);
         place.unwrap_or_else(|| constant(ty, bits & ty.mask()).to_string())
     }
@@ -111,7 +115,7 @@ fn element_types(func: &Func) -> IndexMap<Value, Option<Type>> {
     for value in func.all_instructions() {
         match func.op(value) {
             Op::Slot(_) => _ = accesses.entry(value).or_default(),
-            Op::Load(_) | Op::Store(_) => {
+            Op::Load(_) | Op::Store(_) | Op::LoadMasked | Op::StoreMasked => {
                 let mut base = func.arg(value, 0);
                 // Unreachable code may go round in a circle, so the climb is bounded.
                 for _ in 0..func.value_limit() {

@@ -128,6 +128,16 @@ impl Func {
         }
     }
 
+    /// Permits, for the whole function, that sums and products of floats be regrouped.
+    pub fn permit_regrouping(&mut self) {
+        use BinaryOp::{FAdd, FMul, FSub};
+        for value in self.all_instructions().collect::<Vec<_>>() {
+            if matches!(self.op(value), Op::Binary(FAdd | FSub | FMul)) {
+                self.set_flags(value, self.flags(value) | Flags::REGROUP);
+            }
+        }
+    }
+
     /// Makes all the function's arithmetic on floats strict.
     pub fn make_floats_strict(&mut self) {
         for value in self.all_instructions().collect::<Vec<_>>() {

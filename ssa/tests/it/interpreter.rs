@@ -122,3 +122,67 @@ fn printf_follows_the_standard() {
         assert_eq!(observe(&module(&text), "f", &[]).output, expected);
     }
 }
+
+#[test]
+fn long_vectors_cross_edges_and_calls() {
+    let text = "
+        func @swap(i32x16, i32, i8x2) -> i8x2, i32x16, i32 {
+        entry:
+          wide = param i32x16 0
+          n = param i32 1
+          short = param i8x2 2
+          return short, wide, n
+        }
+        func @last(i32, ...) -> i32 {
+        entry:
+          list = slot size 24 align 8
+          va_start list
+          wide = va_arg i32x16 list
+          after = va_arg i32 list
+          top = lane 15 i32x16 wide
+          sum = add i32 top, after
+          return sum
+        }
+        func @f(i32) -> i32 {
+        entry:
+          n = param i32 0
+          all = splat i32x16 n
+          jump loop
+        loop:
+          sums = phi i32x16 [entry: all], [loop: more]
+          i = phi i32 [entry: 0], [loop: next]
+          more = add i32x16 sums, all
+          next = add i32 i, 1
+          again = ne i32 next, 3
+          branch again, loop, done
+        done:
+          three = call @swap(i32x16 more, i32 100, i8x2 undef) -> i8x2, i32x16, i32
+          back = extract i32x16 three, 1
+          hundred = extract i32 three, 2
+          result = call @last(i32 0, ..., i32x16 back, i32 hundred) -> i32
+          return result
+        }";
+    assert_eq!(observe(&module(text), "f", &[5]).outcome, Ok(vec![120]));
+}
+
+#[test]
+fn only_a_mask_or_a_promise_lets_a_vector_overhang_its_object() {
+    let masked = "all = splat i32x8 n
+        mask = set_lane 0 i32x8 <0, 0, 0, 0, 0, 0, 0, 0>, -1
+        store_masked i32x8 @counter, all, mask
+        back = load_masked i32x8 @counter, mask
+        sum = reduce add i32x8 back
+        return sum";
+    assert_eq!(run(masked, 7).outcome, Ok(vec![7]));
+    assert!(run(&masked.replace("set_lane 0", "set_lane 1"), 7).is_undefined());
+
+    let ahead = "at = sext i32 n to i64
+        p = ptradd @text, at
+        bytes = load ahead i8x32 p align 1
+        first = lane 0 i8x32 bytes
+        result = zext i8 first to i32
+        return result";
+    assert_eq!(run(ahead, 4).outcome, Ok(vec![b'o'.into()]));
+    assert!(run(ahead, 6).is_undefined());
+    assert!(run(&ahead.replace("ahead ", ""), 4).is_undefined());
+}

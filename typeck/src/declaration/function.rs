@@ -240,6 +240,8 @@ impl Checker<'_> {
             labels: frame.jumps.labels,
             body,
             float_rules: frame.float_rules,
+            regroups_floats: (self.globals[id].attributes.options.associative_math)
+                .unwrap_or(self.standard.associative_math),
             span,
         };
         self.warn_about_locals(&function, &frame.usage);

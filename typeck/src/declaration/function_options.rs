@@ -46,6 +46,10 @@ impl Checker<'_> {
             let is_on = name == option;
             match name {
                 "O0" | "0" => options.optimizes = Some(false),
+                "Ofast" => {
+                    options.optimizes = Some(true);
+                    options.set_fast_math(true);
+                }
                 _ if name.starts_with(|it: char| it == 'O' || it.is_ascii_digit()) => {
                     options.optimizes = Some(true);
                 }
@@ -53,7 +57,8 @@ impl Checker<'_> {
                 "strict-overflow" => options.signed_wraps = Some(!is_on),
                 "strict-aliasing" => options.strict_aliasing = Some(is_on),
                 "trapping-math" => options.trapping_math = Some(is_on),
-                "fast-math" | "unsafe-math-optimizations" => options.trapping_math = Some(!is_on),
+                "associative-math" => options.associative_math = Some(is_on),
+                "fast-math" | "unsafe-math-optimizations" => options.set_fast_math(is_on),
                 "rounding-math" | "signaling-nans" if is_on => options.strict_floats = Some(true),
                 "omit-frame-pointer" => options.frame_pointer = Some(!is_on),
                 "stack-protector" | "stack-protector-strong" | "stack-protector-all" => {
@@ -91,6 +96,11 @@ impl Checker<'_> {
 }
 
 impl FunctionOptions {
+    fn set_fast_math(&mut self, is_on: bool) {
+        self.trapping_math = Some(!is_on);
+        self.associative_math = Some(is_on);
+    }
+
     /// These options, and those of `earlier` where these say nothing.
     pub(super) fn or(self, earlier: FunctionOptions) -> FunctionOptions {
         FunctionOptions {
@@ -98,6 +108,7 @@ impl FunctionOptions {
             signed_wraps: self.signed_wraps.or(earlier.signed_wraps),
             strict_aliasing: self.strict_aliasing.or(earlier.strict_aliasing),
             trapping_math: self.trapping_math.or(earlier.trapping_math),
+            associative_math: self.associative_math.or(earlier.associative_math),
             strict_floats: self.strict_floats.or(earlier.strict_floats),
             frame_pointer: self.frame_pointer.or(earlier.frame_pointer),
             canary: self.canary.or(earlier.canary),

@@ -183,6 +183,8 @@ pub struct FunctionOptions {
     pub strict_aliasing: Option<bool>,
     /// `-ftrapping-math`
     pub trapping_math: Option<bool>,
+    /// `-fassociative-math`
+    pub associative_math: Option<bool>,
     /// `-frounding-math` or `-fsignaling-nans`
     pub strict_floats: Option<bool>,
     /// `-fno-omit-frame-pointer`

@@ -19,6 +19,8 @@ pub struct Function {
     pub body: Block,
     /// How much its arithmetic must respect the floating-point environment.
     pub float_rules: FloatRules,
+    /// Whether its sums and products of floats may be regrouped, if those rules are not strict.
+    pub regroups_floats: bool,
     /// The whole definition.
     pub span: Span,
 }

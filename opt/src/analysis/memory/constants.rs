@@ -1,13 +1,15 @@
 //! Reading a variable that never changes, at compile time.
 
 use glass_source::Symbol;
-use glass_ssa::{Builder, Content, Globals, Piece, Type, Value};
+use glass_ssa::{Builder, Content, Globals, Lanes, Piece, Type, Value};
 
 /// What is known to be in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Constant {
     /// A number.
     Bits(u128),
+    /// A vector.
+    Lanes(Lanes),
     /// A global's address plus an offset.
     Address(Symbol, i64),
 }
@@ -17,6 +19,7 @@ impl Constant {
     pub fn materialize(self, builder: &mut Builder, ty: Type) -> Value {
         match self {
             Constant::Bits(bits) => builder.func.constant(ty, bits),
+            Constant::Lanes(lanes) => builder.func.constant_of_lanes(ty, &lanes),
             Constant::Address(name, offset) => {
                 let base = builder.func.global(name);
                 builder.offset(base, offset)
@@ -38,7 +41,7 @@ pub fn read_constant(globals: &Globals, name: Symbol, offset: i64, ty: Type) -> 
     // Gather the bytes from the pieces that overlap them. What no piece covers is zero.
     let pieces = variable.contents.as_deref()?;
     let first = pieces.partition_point(|piece| piece.offset + piece.content.size() <= start);
-    let mut bytes = [0; 16];
+    let mut bytes = vec![0; ty.bytes() as usize];
     for Piece { offset, content } in pieces[first..].iter().take_while(|piece| piece.offset < end) {
         match *content {
             Content::Bytes(ref given) => {
@@ -52,5 +55,6 @@ pub fn read_constant(globals: &Globals, name: Symbol, offset: i64, ty: Type) -> 
             }
         }
     }
-    Some(Constant::Bits(u128::from_le_bytes(bytes)))
+    let lanes = ty.lanes_in(&bytes);
+    Some(if ty.is_vector() { Constant::Lanes(lanes) } else { Constant::Bits(lanes[0]) })
 }

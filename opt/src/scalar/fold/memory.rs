@@ -65,7 +65,7 @@ pub fn load_constant(func: &mut Func, globals: &Globals, load: Value) -> Option<
     let ty = func.ty(load);
     let (base, offset) = base_and_offset(func, func.arg(load, 0));
     let constant = read_constant(globals, func.as_global(base)?, offset, ty)?;
-    let explain = |func: &Func| remarks::constant_read(func, load, constant);
+    let explain = |func: &Func| remarks::constant_read(func, load, &constant);
     if !func.begin_rewrite("constants read", func.span(load), explain) {
         return None;
     }

@@ -15,8 +15,9 @@ pub fn bytes_loaded_together(func: &Func, value: Value) -> Remark {
     Remark::new(format!("{subject} reads neighbouring bytes, which one load can do"))
 }
 
-pub fn constant_read(func: &Func, load: Value, constant: Constant) -> Remark {
-    let what = match constant {
+pub fn constant_read(func: &Func, load: Value, constant: &Constant) -> Remark {
+    let what = match *constant {
+        Constant::Lanes(_) => "a vector that is known".to_string(),
         Constant::Bits(bits) => number(func.ty(load), bits),
         Constant::Address(..) => "an address that the linker knows".to_string(),
     };
