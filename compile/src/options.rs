@@ -4,7 +4,7 @@ use glass_codegen_x86::{Allocator, Relocation};
 use glass_preprocess::{Language, MacroOption, Purpose};
 use glass_source::{PrefixMap, SharedHost, Symbol, WarningPolicy};
 use glass_ssa::{Canary, Detail, Level, Protection, Recording};
-use glass_target::Target;
+use glass_target::{Features, Switch, Target};
 
 use crate::{Passes, Profiling};
 
@@ -37,6 +37,8 @@ pub struct Options {
     pub preprocess: glass_preprocess::Options,
     /// What the optimizer may assume of C.
     pub lower: glass_lower::Options,
+    /// What the `-m` options say of the machine.
+    pub machine: Switch,
     /// What the code will be linked into.
     pub relocation: Relocation,
     /// Whether a program may replace a shared library's functions even in the library's own calls.
@@ -93,6 +95,7 @@ impl Options {
             max_errors: None,
             preprocess,
             lower: glass_lower::Options::default(),
+            machine: Switch::NONE,
             relocation: Relocation::Executable,
             interposition: true,
             allocator: Allocator::default(),
@@ -128,6 +131,7 @@ impl Options {
             purpose,
             host: self.host.clone(),
             target: self.target,
+            features: self.features(),
             has_builtin: glass_typeck::has_builtin,
             has_attribute: glass_typeck::has_attribute,
             ..self.preprocess.clone()
@@ -135,6 +139,12 @@ impl Options {
         let described = self.describing_macros().into_iter();
         options.macros.splice(0..0, described.map(|it| MacroOption::Define(it.into())));
         options
+    }
+
+    /// Freestanding code may run before any constructor, or with no system to save its registers.
+    fn features(&self) -> Features {
+        let features = Features::BASELINE.switched(self.machine);
+        if self.preprocess.standard.hosted { features } else { features.closed() }
     }
 
     /// The macros by which a header can tell how it is being compiled.
@@ -164,7 +174,12 @@ impl Options {
 
     pub(crate) fn for_lowering(&self) -> glass_lower::Options {
         let interposable = self.interposition && self.relocation == Relocation::Shared;
-        glass_lower::Options { interposable, optimizing: self.level > Level::O0, ..self.lower }
+        glass_lower::Options {
+            interposable,
+            features: self.features(),
+            optimizing: self.level > Level::O0,
+            ..self.lower
+        }
     }
 
     /// A pass that is asked for by name at `-O0` gets the budgets of `-O2`.

@@ -62,6 +62,10 @@ impl<'a> Lowering<'a, '_> {
                 let is_set = self.sign_bit(values[0], arguments[0].ty, span);
                 self.truth_as(call.ty, is_set, span)
             }
+            Builtin::Supports(feature) => {
+                let has_it = self.at(span).emit(Op::Supports(feature), Type::I1, &[]);
+                self.truth_as(call.ty, has_it, span)
+            }
             Builtin::Overflow(op) => {
                 let overflowed = self.checked_arithmetic(op, arguments[0].ty, &values, span);
                 self.truth_as(call.ty, overflowed, span)

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use glass_lexer::{Dialect, Standard};
 use glass_source::{PrefixMap, SharedHost};
-use glass_target::Target;
+use glass_target::{Features, Target};
 
 use crate::SearchPath;
 
@@ -18,6 +18,8 @@ pub struct Options {
     pub standard: Standard,
     /// The machine that the predefined macros describe, and whose headers are looked for.
     pub target: &'static Target,
+    /// The parts of it that the command line permits.
+    pub features: Features,
     /// Who will read the tokens.
     pub purpose: Purpose,
     /// Where headers are looked for.
@@ -46,6 +48,7 @@ impl Default for Options {
             language: Language::C,
             standard: Standard::default(),
             target: Target::DEFAULT,
+            features: Features::BASELINE,
             purpose: Purpose::Parse,
             search_path: SearchPath::default(),
             macros: Vec::new(),

@@ -7,13 +7,14 @@ use std::rc::Rc;
 
 use glass_lexer::{Pragma, Punct, Token, TokenFlags, TokenKind, Visibility, tokenize};
 use glass_source::{Diagnostic, Span, Symbol, Warning, WarningPolicy};
+use glass_target::{Features, Switch};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Purpose;
 use crate::definition::Macro;
 use crate::operators::{spell, unquote};
 use crate::pack::Packing;
 use crate::reader::Preprocessor;
+use crate::{Language, Purpose};
 
 /// The settings that pragmas change, and those that they have pushed.
 #[derive(Default)]
@@ -75,14 +76,14 @@ impl Preprocessor<'_> {
             ["GCC", "poison", ..] => self.poison(&line[2..]),
             ["GCC", "dependency", ..] => self.depend_on(span, &line[2..]),
             ["GCC", "warning" | "error", ..] => self.complain(words[1], span, &line[2..]),
-            _ if self.options.purpose == Purpose::Print => self.pass_on(span, line),
-            ["message", ..] => self.message(span, &line[1..]),
-            ["pack", ..] => self.pack(span, &line[1..]),
             [
                 "GCC",
                 "optimize" | "target" | "push_options" | "pop_options" | "reset_options",
                 ..,
-            ] => self.function_options(span, words[1], &line[2..]),
+            ] => self.function_options(span, line),
+            _ if self.options.purpose == Purpose::Print => self.pass_on(span, line),
+            ["message", ..] => self.message(span, &line[1..]),
+            ["pack", ..] => self.pack(span, &line[1..]),
             ["weak", _] => self.emit(Pragma::Weak, line[1].text, span),
             ["STDC", "FENV_ACCESS", switch @ ("ON" | "OFF" | "DEFAULT")] => {
                 self.emit(Pragma::FloatEnvironment(switch == "ON"), line[1].text, span)
@@ -203,8 +204,11 @@ impl Preprocessor<'_> {
         self.emit(Pragma::Pack(self.pragmas.packing.cap), Symbol::intern("#pragma pack"), span)
     }
 
-    /// Only keeps the lists. What the options mean is the type checker's business.
-    fn function_options(&mut self, span: Span, action: &str, operand: &[Token]) -> Obeyed {
+    /// Keeps the lists, and the macros that tell of the machine. What else the options mean is the
+    /// type checker's business.
+    fn function_options(&mut self, span: Span, line: &[Token]) -> Obeyed {
+        let (action, operand) = (line[1].text.as_str(), &line[2..]);
+        let before = self.features();
         let Pragmas { options, saved_options, .. } = &mut self.pragmas;
         match action {
             "optimize" => add_options(&mut options.optimize, operand)?,
@@ -215,6 +219,10 @@ impl Preprocessor<'_> {
         }
         let optimize = Symbol::intern(&options.optimize.join(","));
         let target = Symbol::intern(&options.target.join(","));
+        self.redescribe_machine(before, span);
+        if self.options.purpose == Purpose::Print {
+            return self.pass_on(span, line);
+        }
         if action != "target" {
             self.emit(Pragma::Optimize, optimize, span);
         }
@@ -222,6 +230,29 @@ impl Preprocessor<'_> {
             self.emit(Pragma::Target, target, span);
         }
         Some(())
+    }
+
+    /// The parts of the machine that a function defined here may use.
+    fn features(&self) -> Features {
+        let names = &self.options.target.features;
+        let words = self.pragmas.options.target.iter().flat_map(|list| list.split(','));
+        let switches = words.filter_map(|word| names.attribute(word.trim()));
+        self.options.features.switched(switches.fold(Switch::NONE, |all, it| it.or(all)))
+    }
+
+    fn redescribe_machine(&mut self, before: Features, span: Span) {
+        if self.options.language == Language::Preprocessed {
+            return;
+        }
+        let (old, new) = (before.macros(), self.features().macros());
+        for name in old.iter().filter(|name| !new.contains(name)) {
+            self.macros.set(Symbol::intern(name), None);
+        }
+        for name in new.iter().filter(|name| !old.contains(name)) {
+            let name = Token::new(TokenKind::Identifier, Symbol::intern(name), span);
+            self.macros.set(name.text, None);
+            self.define(name, &[Token::new(TokenKind::Number, Symbol::intern("1"), span)]);
+        }
     }
 
     fn visibility(&mut self, span: Span, words: &[&str]) -> Obeyed {

@@ -2,7 +2,7 @@
 //!
 //! They are written out as `#define` lines and read like any file, and so are `-D` and `-U`. The
 //! names are gcc's, because the C library's headers test them. A macro that promises a feature,
-//! such as `__SSE2__`, is left out unless the feature works.
+//! such as `__AVX512F__`, is left out unless the feature works.
 
 use glass_lexer::Edition;
 
@@ -47,6 +47,12 @@ impl Preprocessor<'_> {
             include_str!("predefined.h"),
             &integer_macros(),
             &dialect_macros(options),
+            &options
+                .features
+                .macros()
+                .iter()
+                .map(|it| format!("#define {it} 1\n"))
+                .collect::<String>(),
         ];
         self.read_text("<built-in>", &built_in.concat(), true);
         self.read_text("<command-line>", &command_line(&options.macros), false);

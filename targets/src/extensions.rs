@@ -49,15 +49,68 @@ impl Extension {
     pub fn named(name: &str) -> Option<Extension> {
         TABLE.iter().find(|row| row.1 == name).map(|row| row.0)
     }
+
+    /// The macro that tells a program of it, such as `__SSE4_1__`.
+    pub fn macro_name(self) -> String {
+        format!("__{}__", self.name().to_uppercase().replace('.', "_"))
+    }
+
+    /// Whether its instructions work on the vector registers.
+    pub fn needs_vectors(self) -> bool {
+        !matches!(self, Extension::Popcnt | Extension::Lzcnt | Extension::Bmi | Extension::Bmi2)
+    }
+
+    /// Whether it cannot be had without `base`, which may be itself.
+    pub fn builds_on(self, base: Extension) -> bool {
+        Extensions::NONE.with(self).contains(base)
+    }
+
+    /// Whether the processor that is running the compiler has it.
+    pub fn is_native(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return match self {
+            Extension::Sse3 => is_x86_feature_detected!("sse3"),
+            Extension::Ssse3 => is_x86_feature_detected!("ssse3"),
+            Extension::Sse41 => is_x86_feature_detected!("sse4.1"),
+            Extension::Sse42 => is_x86_feature_detected!("sse4.2"),
+            Extension::Avx => is_x86_feature_detected!("avx"),
+            Extension::Avx2 => is_x86_feature_detected!("avx2"),
+            Extension::Fma => is_x86_feature_detected!("fma"),
+            Extension::Popcnt => is_x86_feature_detected!("popcnt"),
+            Extension::Lzcnt => is_x86_feature_detected!("lzcnt"),
+            Extension::Bmi => is_x86_feature_detected!("bmi1"),
+            Extension::Bmi2 => is_x86_feature_detected!("bmi2"),
+            Extension::Aes => is_x86_feature_detected!("aes"),
+            Extension::Pclmul => is_x86_feature_detected!("pclmulqdq"),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
 }
 
-/// A set of extensions. With each, it holds those that it builds on.
+/// A set of extensions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Extensions(u32);
 
 impl Extensions {
     /// The empty set.
     pub const NONE: Extensions = Extensions(0);
+
+    /// All those that pass a test.
+    pub fn such_that(test: impl Fn(Extension) -> bool) -> Extensions {
+        let members = TABLE.iter().map(|row| row.0).filter(|&it| test(it));
+        Extensions(members.map(|it| 1 << it as u32).sum())
+    }
+
+    /// Those in either set.
+    pub fn union(self, other: Extensions) -> Extensions {
+        Extensions(self.0 | other.0)
+    }
+
+    /// Those that are not in `other`.
+    pub fn without(self, other: Extensions) -> Extensions {
+        Extensions(self.0 & !other.0)
+    }
 
     /// Whether an extension is in the set.
     pub fn contains(self, extension: Extension) -> bool {

@@ -10,14 +10,21 @@ pub struct Features {
     pub vectors: bool,
     /// The registers for the extended format of floating-point numbers.
     pub extended_floats: bool,
-    /// The instructions that only later processors have.
+    /// The instructions that only later processors have. With each come those that it builds on.
     pub extensions: Extensions,
+    /// Those that it may not use even after it has asked the processor. With each come those that
+    /// build on it.
+    pub forbidden: Extensions,
 }
 
 impl Features {
     /// What every processor has.
-    pub const BASELINE: Features =
-        Features { vectors: true, extended_floats: true, extensions: Extensions::NONE };
+    pub const BASELINE: Features = Features {
+        vectors: true,
+        extended_floats: true,
+        extensions: Extensions::NONE,
+        forbidden: Extensions::NONE,
+    };
 
     /// Whether the instructions of an extension may be used.
     pub fn has(self, extension: Extension) -> bool {
@@ -26,98 +33,102 @@ impl Features {
 
     /// These features, an extension, and all that it builds on.
     pub fn with(self, extension: Extension) -> Features {
-        Features { extensions: self.extensions.with(extension), ..self }
+        self.switched(Switch::adding(extension))
+    }
+
+    /// Whether a second version of some code may use an extension, for the processors that have it.
+    pub fn may_add(self, extension: Extension) -> bool {
+        self.vectors && !self.forbidden.contains(extension)
+    }
+
+    /// These features, and leave to add no other.
+    pub fn closed(self) -> Features {
+        Features { forbidden: Extensions::such_that(|it| !self.has(it)), ..self }
+    }
+
+    /// The macros by which a program learns of these features.
+    pub fn macros(self) -> Vec<String> {
+        let baseline = ["__MMX__", "__SSE__", "__SSE2__", "__SSE_MATH__", "__SSE2_MATH__"];
+        let baseline = baseline.into_iter().filter(|_| self.vectors).map(String::from);
+        baseline.chain(self.extensions.iter().map(Extension::macro_name)).collect()
     }
 
     /// Whether code that may use `other` can run where only these may be used.
     pub fn includes(self, other: Features) -> bool {
         (self.vectors || !other.vectors)
             && (self.extended_floats || !other.extended_floats)
-            && other.extensions.iter().all(|it| self.has(it))
+            && self.first_lacking(other).is_none()
+    }
+
+    /// An extension that `other` has and these have not: the latest, which may bring the rest.
+    pub fn first_lacking(self, other: Features) -> Option<Extension> {
+        let lacking = other.extensions.without(self.extensions);
+        let is_base = |base| lacking.iter().any(|it| it != base && it.builds_on(base));
+        lacking.iter().find(|&it| !is_base(it))
     }
 
     /// These features, after some have been turned on or off.
     pub fn switched(self, switch: Switch) -> Features {
+        let vectors = switch.vectors.unwrap_or(self.vectors);
+        let forbidden = self.forbidden.without(switch.added).union(switch.removed);
+        let inherited = switch.processor.unwrap_or(self.extensions);
+        let mut extensions = inherited.union(switch.added).without(switch.removed);
+        if !vectors {
+            extensions = extensions.without(Extensions::such_that(Extension::needs_vectors));
+        }
         Features {
-            vectors: switch.vectors.unwrap_or(self.vectors),
+            vectors,
             extended_floats: switch.extended_floats.unwrap_or(self.extended_floats),
-            extensions: self.extensions,
+            extensions,
+            forbidden: forbidden.without(extensions),
         }
     }
 }
 
-/// What an option does to the [`Features`]. `None` leaves one as it is.
+/// What some options do to the [`Features`]. `None` leaves one as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Switch {
     /// See [`Features::vectors`].
     pub vectors: Option<bool>,
     /// See [`Features::extended_floats`].
     pub extended_floats: Option<bool>,
+    /// The extensions of the processor that `arch=` names.
+    pub processor: Option<Extensions>,
+    /// Those that are asked for by name. That counts for more than `arch=`, in whichever order.
+    pub added: Extensions,
+    /// Those that are taken away by name, likewise.
+    pub removed: Extensions,
 }
 
 impl Switch {
+    /// Changes nothing.
+    pub const NONE: Switch = Switch {
+        vectors: None,
+        extended_floats: None,
+        processor: None,
+        added: Extensions::NONE,
+        removed: Extensions::NONE,
+    };
+
+    /// Adds an extension, and all that it builds on.
+    pub fn adding(extension: Extension) -> Switch {
+        let vectors = extension.needs_vectors().then_some(true);
+        Switch { vectors, added: Extensions::NONE.with(extension), ..Switch::NONE }
+    }
+
+    /// Forbids an extension, and all that builds on it.
+    pub fn removing(extension: Extension) -> Switch {
+        Switch { removed: Extensions::such_that(|it| it.builds_on(extension)), ..Switch::NONE }
+    }
+
     /// This switch, and what `earlier` does to the features that this leaves alone.
     pub fn or(self, earlier: Switch) -> Switch {
         Switch {
             vectors: self.vectors.or(earlier.vectors),
             extended_floats: self.extended_floats.or(earlier.extended_floats),
+            processor: self.processor.or(earlier.processor),
+            added: earlier.added.without(self.removed).union(self.added),
+            removed: earlier.removed.without(self.added).union(self.removed),
         }
     }
-}
-
-/// The words that may follow `-m`, or stand in the attribute `target`. A list has spaces between
-/// its words.
-#[derive(Debug, PartialEq, Eq)]
-pub struct FeatureNames {
-    /// Those that change which registers may be used.
-    pub switches: &'static [(&'static str, Switch)],
-    /// Those that ask for what is so anyway.
-    pub satisfied: &'static str,
-    /// The later vector instructions. No code of ours uses them, but they need the vector registers.
-    pub vector_extensions: &'static str,
-    /// The beginnings of the other words that only permit an instruction, or tune.
-    pub permissions: &'static str,
-    /// The processors, for `arch=` and `tune=`.
-    pub processors: &'static str,
-    /// What else may follow `tune=`.
-    pub tunings: &'static str,
-    /// The least of these machines, in words for a message.
-    pub baseline: &'static str,
-}
-
-impl FeatureNames {
-    /// What this word does to the features, if it is one of the switches.
-    pub fn switch(&self, word: &str) -> Option<Switch> {
-        self.switches.iter().find(|(name, _)| *name == word).map(|&(_, switch)| switch)
-    }
-
-    /// Whether this word asks for what is so anyway, or takes away what is never used.
-    pub fn is_satisfied(&self, word: &str) -> bool {
-        let takes_away = word.strip_prefix("no-").is_some_and(|it| self.is_vector_extension(it));
-        takes_away || lists(self.satisfied, word)
-    }
-
-    /// Whether this word names later vector instructions.
-    pub fn is_vector_extension(&self, word: &str) -> bool {
-        lists(self.vector_extensions, word)
-    }
-
-    /// Whether this word, or its opposite, only permits or tunes something.
-    pub fn only_permits(&self, word: &str) -> bool {
-        let word = word.strip_prefix("no-").unwrap_or(word);
-        self.permissions.split_whitespace().any(|beginning| word.starts_with(beginning))
-    }
-
-    /// Whether this is `arch=` or `tune=` with a name that is known.
-    pub fn chooses_processor(&self, word: &str) -> bool {
-        match word.split_once('=') {
-            Some(("arch", name)) => lists(self.processors, name),
-            Some(("tune", name)) => lists(self.processors, name) || lists(self.tunings, name),
-            _ => false,
-        }
-    }
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|entry| entry == word)
 }

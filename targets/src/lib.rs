@@ -16,7 +16,9 @@
 //! assert!(!target.operations.on_vectors(VectorOperation::Multiply, 64));
 //! ```
 
+pub mod cpuid;
 mod extensions;
+mod feature_names;
 mod features;
 mod layouts;
 pub mod library;
@@ -24,7 +26,8 @@ mod operations;
 mod x86_64;
 
 pub use extensions::{Extension, Extensions};
-pub use features::{FeatureNames, Features, Switch};
+pub use feature_names::FeatureNames;
+pub use features::{Features, Switch};
 pub use layouts::{FloatFormat, Layouts, ListMember};
 pub use operations::{Costs, Operations, VectorOperation};
 

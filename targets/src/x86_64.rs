@@ -1,8 +1,10 @@
 //! x86-64 with SSE2, which every such processor has, under Linux and the System V ABI.
 
+use crate::Extension::*;
 use crate::VectorOperation::*;
 use crate::{
-    Costs, FeatureNames, FloatFormat, Layouts, ListMember, Operations, Switch, Target, Toolchain,
+    Costs, Extension, FeatureNames, FloatFormat, Layouts, ListMember, Operations, Switch, Target,
+    Toolchain,
 };
 
 pub static LINUX: Target = Target {
@@ -84,31 +86,36 @@ const TOOLCHAIN: Toolchain = Toolchain {
 
 const FEATURES: FeatureNames = FeatureNames {
     switches: &[
-        ("general-regs-only", Switch { vectors: Some(false), extended_floats: Some(false) }),
-        ("sse", Switch { vectors: Some(true), extended_floats: None }),
-        ("sse2", Switch { vectors: Some(true), extended_floats: None }),
-        ("no-sse", Switch { vectors: Some(false), extended_floats: None }),
-        ("no-sse2", Switch { vectors: Some(false), extended_floats: None }),
-        ("80387", Switch { vectors: None, extended_floats: Some(true) }),
-        ("no-80387", Switch { vectors: None, extended_floats: Some(false) }),
+        ("sse2", Switch { vectors: Some(true), ..Switch::NONE }),
+        ("no-sse2", Switch { vectors: Some(false), ..Switch::NONE }),
+        ("80387", Switch { extended_floats: Some(true), ..Switch::NONE }),
+        ("no-80387", Switch { extended_floats: Some(false), ..Switch::NONE }),
+    ],
+    synonyms: &[
+        ("general-regs-only", "no-sse2 no-80387"),
+        ("sse", "sse2"),
+        ("no-sse", "no-sse2"),
+        ("sse4", "sse4.2"),
+        ("no-sse4", "no-sse4.1"),
+        ("abm", "lzcnt popcnt"),
     ],
     satisfied: SATISFIED,
-    vector_extensions: VECTOR_EXTENSIONS,
+    unused_extensions: &[("sse4a", Sse3), ("fma4 f16c xop", Avx), (AFTER_AVX2, Avx2)],
     permissions: PERMISSIONS,
     processors: PROCESSORS,
     tunings: "generic intel",
-    baseline: "plain x86-64 with SSE2",
+    limit: "x86-64 and its extensions up to AVX2",
 };
 
 const SATISFIED: &str = "\
-    64 mmx no-mmx fpmath=sse red-zone cmodel=small omit-leaf-frame-pointer \
-    no-omit-leaf-frame-pointer";
+    64 mmx no-mmx no-3dnow fpmath=sse red-zone cmodel=small omit-leaf-frame-pointer \
+    no-omit-leaf-frame-pointer vzeroupper no-avx256-split-unaligned-load \
+    no-avx256-split-unaligned-store";
 
-const VECTOR_EXTENSIONS: &str = "\
-    sse3 ssse3 sse4 sse4.1 sse4.2 sse4a avx avx2 avxvnni avx512f avx512pf avx512er avx512cd \
-    avx512vl avx512bw avx512dq avx512ifma avx512vbmi avx512vbmi2 avx512bf16 avx512fp16 \
-    avx512bitalg avx512vnni avx512vpopcntdq avx512vp2intersect avx5124fmaps avx5124vnniw \
-    avx256-split-unaligned-load avx256-split-unaligned-store fma fma4 f16c xop 3dnow";
+const AFTER_AVX2: &str = "\
+    avxvnni avx512f avx512pf avx512er avx512cd avx512vl avx512bw avx512dq avx512ifma avx512vbmi \
+    avx512vbmi2 avx512bf16 avx512fp16 avx512bitalg avx512vnni avx512vpopcntdq avx512vp2intersect \
+    avx5124fmaps avx5124vnniw";
 
 const PERMISSIONS: &str = "\
     3dnow abm adx aes align-stringops amx apx avx bmi branch-cost= cld clflushopt clwb clzero \
@@ -119,12 +126,27 @@ const PERMISSIONS: &str = "\
     vpclmulqdq waitpkg wbnoinvd widekl xsave";
 
 /// gcc's names for the processors that run 64-bit code.
-const PROCESSORS: &str = "\
-    native x86-64 x86-64-v2 x86-64-v3 x86-64-v4 nocona core2 nehalem corei7 westmere sandybridge \
-    corei7-avx ivybridge core-avx-i haswell core-avx2 broadwell skylake skylake-avx512 \
-    cannonlake icelake-client rocketlake icelake-server cascadelake tigerlake cooperlake \
-    sapphirerapids emeraldrapids graniterapids alderlake raptorlake meteorlake arrowlake \
-    lunarlake bonnell atom silvermont slm goldmont goldmont-plus tremont gracemont sierraforest \
-    grandridge knl knm eden-x2 eden-x4 nano nano-1000 nano-2000 nano-3000 nano-x2 nano-x4 k8 \
-    k8-sse3 opteron opteron-sse3 athlon64 athlon64-sse3 athlon-fx amdfam10 barcelona bdver1 \
-    bdver2 bdver3 bdver4 znver1 znver2 znver3 znver4 znver5 btver1 btver2";
+const PROCESSORS: &[(&str, &[Extension])] = &[
+    ("x86-64 k8 opteron athlon64 athlon-fx", &[]),
+    ("nocona eden-x2 k8-sse3 opteron-sse3 athlon64-sse3", &[Sse3]),
+    ("amdfam10 barcelona", &[Sse3, Popcnt, Lzcnt]),
+    ("core2 bonnell atom nano nano-1000 nano-2000", &[Ssse3]),
+    ("btver1", &[Ssse3, Popcnt, Lzcnt]),
+    ("eden-x4 nano-3000 nano-x2 nano-x4", &[Sse41]),
+    ("x86-64-v2 nehalem corei7", &[Sse42]),
+    ("westmere silvermont slm", &[Sse42, Pclmul]),
+    ("goldmont goldmont-plus tremont", &[Sse42, Pclmul, Aes]),
+    ("sandybridge corei7-avx ivybridge core-avx-i", &[Avx, Pclmul]),
+    ("bdver1", &[Avx, Lzcnt, Pclmul, Aes]),
+    ("btver2", &[Avx, Lzcnt, Bmi, Pclmul, Aes]),
+    ("bdver2 bdver3", &[Fma, Lzcnt, Bmi, Pclmul, Aes]),
+    ("x86-64-v3 x86-64-v4", &[Avx2, Fma, Lzcnt, Bmi, Bmi2]),
+    ("haswell core-avx2 broadwell", &[Avx2, Fma, Lzcnt, Bmi, Bmi2, Pclmul]),
+    (RECENT_PROCESSORS, &[Avx2, Fma, Lzcnt, Bmi, Bmi2, Pclmul, Aes]),
+];
+
+const RECENT_PROCESSORS: &str = "\
+    skylake skylake-avx512 cannonlake icelake-client rocketlake icelake-server cascadelake \
+    tigerlake cooperlake sapphirerapids emeraldrapids graniterapids alderlake raptorlake \
+    meteorlake arrowlake lunarlake gracemont sierraforest grandridge knl knm bdver4 znver1 znver2 \
+    znver3 znver4 znver5";

@@ -6,6 +6,7 @@ mod function;
 mod inst;
 mod landing;
 mod named;
+mod processor;
 mod section;
 mod text;
 mod unwind;
@@ -17,6 +18,7 @@ use glass_ssa::{Global, GlobalKind, Linkage, Module, Protection, TopLevel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use function::emit_function;
+pub(crate) use processor::ANSWERS;
 pub(crate) use text::Text;
 
 use crate::debug::{self, Notes};
@@ -89,6 +91,9 @@ pub fn emit_module(
     }
     if functions.iter().any(|function| function.catches) {
         landing::define_personality(&mut text);
+    }
+    if processor::is_asked(module) {
+        processor::define(&mut text);
     }
     text.put(&debug_sections.0);
     if options.protection != Protection::None {

@@ -5,6 +5,7 @@
 //! truth value that is wanted as a number is ever put in a register.
 
 use glass_ssa::{BinaryOp, Comparison, Conversion, Op, Type, UnaryOp, Value};
+use glass_target::cpuid;
 use smallvec::smallvec;
 
 use super::{Parts, Selector, part_sizes, size_of};
@@ -17,6 +18,9 @@ impl Selector<'_> {
         match func.op(truth) {
             Op::Compare(comparison) => {
                 self.compare(comparison, func.arg(truth, 0), func.arg(truth, 1))
+            }
+            Op::Supports(feature) if let Some(report) = cpuid::report_of(feature.as_str()) => {
+                self.test_feature(report)
             }
             Op::Unary(UnaryOp::Not) if matches!(func.op(func.arg(truth, 0)), Op::Compare(_)) => {
                 self.flags(func.arg(truth, 0)).negated()

@@ -24,6 +24,7 @@
 //! | `memory`, `words`, `atomic`, `stack`, `sharing`, `canary` | Loads, stores and the frame |
 //! | `call`, `entry`, `fields`, `variadic` | The two sides of a call |
 //! | `asm` | Inline assembly |
+//! | `processor` | Asking what the processor has |
 //! | `features` | Doing without some of the registers |
 
 mod address;
@@ -44,6 +45,7 @@ mod integer;
 mod magic;
 mod memory;
 mod operand;
+mod processor;
 mod sharing;
 mod stack;
 mod sum;
@@ -205,6 +207,7 @@ impl<'a> Selector<'a> {
             Op::Compare(_) | Op::Splat if ty.is_vector() => smallvec![self.select_vector(value)?],
             Op::Splat | Op::Reduce(_) => smallvec![self.select_vector(value)?],
             Op::Compare(_) => smallvec![self.select_compare(value)],
+            Op::Supports(feature) => smallvec![self.select_supports(feature)?],
             Op::Select => self.select_choice(value),
             Op::PtrAdd => self.select_pointer_sum(value),
             Op::ThreadLocal(name) => smallvec![self.select_thread_local(name)],

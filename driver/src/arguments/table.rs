@@ -99,7 +99,7 @@ const OPTIMIZING: &[Row] = rows! { |r, value|
     "--verify" Flag, "verify the IR after every pass, and check the register allocation" => r.it.compile.verify = true;
     "--fuel" Equals("N"), "stop optimizing after N rewrites" => r.it.compile.fuel = Some(text(value)?.parse().or(Err("this needs a whole number"))?);
     "-g" Touching("[LEVEL]"), "describe the program for a debugger; -g0 does not" => debugging::apply(&mut r.it, text(value)?)?;
-    "-m" Touching("NAME"), "accept gcc's machine options that hold for every x86-64, and -mgeneral-regs-only or -mno-sse" => machine::apply(&mut r.it.compile, text(value)?)?;
+    "-m" Touching("NAME"), "say what the processor has: -march=x86-64-v3, -march=native, -mavx2, -mno-avx and the like" => machine::apply(&mut r.it.compile, text(value)?)?;
 };
 
 const LANGUAGE: &[Row] = rows! { |r, value|

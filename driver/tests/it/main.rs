@@ -10,6 +10,7 @@ mod large_inputs;
 mod library;
 mod links;
 mod looking;
+mod machine;
 mod obeying;
 mod options;
 mod profiles;

@@ -167,6 +167,10 @@ fn read_function_attribute(cursor: &mut Cursor, function: &mut Function) -> Pars
         let extension =
             cursor.take("an extension, such as `avx2`", glass_target::Extension::named)?;
         function.features = function.features.with(extension);
+    } else if cursor.eat("avoids") {
+        let extension =
+            cursor.take("an extension, such as `avx2`", glass_target::Extension::named)?;
+        function.features = function.features.switched(glass_target::Switch::removing(extension));
     } else if cursor.eat("allocation_size") {
         let size = cursor.number()?;
         let times = if cursor.eat("times") { Some(cursor.number()?) } else { None };

@@ -151,6 +151,12 @@ fn print_function_attributes(f: &mut Formatter<'_>, function: &Function) -> fmt:
     for extension in function.features.extensions.iter() {
         write!(f, " uses {}", extension.name())?;
     }
+    let forbidden = function.features.forbidden;
+    for extension in forbidden.iter() {
+        if !forbidden.iter().any(|base| base != extension && extension.builds_on(base)) {
+            write!(f, " avoids {}", extension.name())?;
+        }
+    }
     print_if(f, function.meaning == Meaning::NoBuiltin, "no_builtin")?;
     print_if(f, function.interposable, "interposable")?;
     print_if(f, function.canary != Canary::None, function.canary)?;

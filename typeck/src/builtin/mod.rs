@@ -9,6 +9,7 @@ mod integer;
 pub mod library;
 mod locked;
 mod overflow;
+mod processor;
 mod query;
 mod variadic;
 
@@ -27,6 +28,7 @@ use crate::types::{Qualifiers, Type, TypeKind};
 enum Known {
     Plain(&'static str),
     Variadic(&'static str),
+    Processor(&'static str),
     Integer(integer::Operation),
     Float(float::Operation),
     Atomic(atomic::Operation),
@@ -54,6 +56,7 @@ fn recognize(name: &str) -> Option<Known> {
     let find = |list: &'static str| list.split(' ').find(|&entry| entry == name);
     (find(PLAIN).map(Known::Plain))
         .or_else(|| find(variadic::NAMES).map(Known::Variadic))
+        .or_else(|| find(processor::NAMES).map(Known::Processor))
         .or_else(|| integer::recognize(name).map(Known::Integer))
         .or_else(|| float::recognize(name).map(Known::Float))
         .or_else(|| library::recognize(name).map(Known::Library))
@@ -90,6 +93,7 @@ impl Checker<'_> {
             let result = match known {
                 Known::Plain(name) => it.plain_builtin(name, call),
                 Known::Variadic(name) => it.variadic_builtin(name, call),
+                Known::Processor(name) => it.processor_builtin(name, call),
                 Known::Integer(operation) => it.integer_builtin(operation, call),
                 Known::Float(operation) => it.float_builtin(operation, call),
                 Known::Atomic(operation) => it.atomic_builtin(operation, call),

@@ -81,15 +81,9 @@ impl Checker<'_> {
     ) {
         let names = &self.types.target.features;
         for option in list.split(',').map(str::trim).filter(|option| !option.is_empty()) {
-            let is_harmless = names.is_satisfied(option)
-                || names.only_permits(option)
-                || names.chooses_processor(option);
-            if let Some(switch) = names.switch(option) {
-                options.features = switch.or(options.features);
-            } else if names.is_vector_extension(option) {
-                options.features.vectors = Some(true);
-            } else if !is_harmless {
-                self.error(span, format!("`target(\"{option}\")` is not supported"));
+            match names.attribute(option) {
+                Some(switch) => options.features = switch.or(options.features),
+                None => self.error(span, format!("`target(\"{option}\")` is not supported")),
             }
         }
     }

@@ -4,6 +4,8 @@
 //! `__builtin_inf`. Some are library functions, such as `__builtin_memcpy`. Many can be said with
 //! other operations, as `__builtin_isnan(x)` is `x != x`. The checker rewrites all those.
 
+use glass_source::Symbol;
+
 use super::{BinaryOp, Yields};
 
 /// A primitive operation. Each is shown with its arguments, where `T` is one type throughout.
@@ -62,6 +64,8 @@ pub enum Builtin {
     SignBit,
     /// `_Complex T (T real, T imaginary)`
     MakeComplex,
+    /// `int ()`: whether the processor has the feature of this name, as 0 or 1.
+    Supports(Symbol),
     /// An atomic operation. `T` is an integer of 1, 2, 4 or 8 bytes.
     Atomic(AtomicOp, MemoryOrder),
 }

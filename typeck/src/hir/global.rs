@@ -191,7 +191,7 @@ pub struct FunctionOptions {
     pub frame_pointer: Option<bool>,
     /// `-fstack-protector`
     pub canary: Option<bool>,
-    /// Which registers it may use.
+    /// Which registers and instructions it may use.
     pub features: Switch,
 }
 

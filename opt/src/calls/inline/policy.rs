@@ -252,7 +252,13 @@ fn permitted_body<'a>(
         return Err(Verdict::Replaceable);
     }
     let features = |name| features_of(name, context.globals);
-    if site.request != Inlining::Always && !features(func.name).includes(features(site.name)) {
+    let (ours, theirs) = (features(func.name), features(site.name));
+    // A wrapper that must be inlined does without the registers that its caller does without.
+    let fits = match site.request {
+        Inlining::Always => ours.first_lacking(theirs).is_none(),
+        _ => ours.includes(theirs),
+    };
+    if !fits {
         return Err(Verdict::OtherFeatures);
     }
     let body = site.body.ok_or(Verdict::Recursive)?;

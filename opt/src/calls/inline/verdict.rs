@@ -115,7 +115,9 @@ impl Verdict {
             Verdict::Replaceable => "another file's definition may take its place",
             Verdict::Recursive => "it is recursive",
             Verdict::Mismatched => "the call does not match its definition",
-            Verdict::OtherFeatures => "it may use registers that its caller must leave alone",
+            Verdict::OtherFeatures => {
+                "it may use registers or instructions that its caller may not"
+            }
             Verdict::Obstructed(obstacle) => obstacle.reason,
             Verdict::NeedsStack => "its variables would take too much of the caller's stack",
             Verdict::PastLimit => "the caller would pass glasscc's limit on its size",
