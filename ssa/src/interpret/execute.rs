@@ -136,7 +136,7 @@ impl Machine<'_> {
             Op::MemCopy(_) => memory.copy(address, args[1] as u64, args[2] as u64)?,
             Op::MemSet(_) => memory.bytes_mut(address, args[2] as u64)?.fill(args[1] as u8),
             Op::Load(_) if reads_ahead => {
-                return memory.load(address, ty.bytes().min(memory.room_after(address)?));
+                return memory.load(address, memory.length_inside(address, ty.bytes())?);
             }
             _ => {
                 let old = memory.load(address, ty.bytes())?;

@@ -163,10 +163,11 @@ impl Memory {
         self.read(address, length)
     }
 
-    /// How many bytes of its object there are from an address on. There must be one at least.
-    pub fn room_after(&self, address: u64) -> Checked<u64> {
-        let first = self.check(address, 1, "read")?;
-        Ok((self.objects[&(address >> 32)].bytes.len() - first.start) as u64)
+    /// How many of `length` bytes come before the end of their object. Those are all that a load
+    /// which reads ahead has to find.
+    pub fn length_inside(&self, address: u64, length: u64) -> Checked<u64> {
+        let size = self.live_object(address, "read")?.bytes.len() as u64;
+        Ok(length.min((MIDDLE + size).saturating_sub((address as u32).into())))
     }
 
     /// The size of the live object that `address` belongs to, if it has any bytes.

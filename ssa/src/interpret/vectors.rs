@@ -70,7 +70,7 @@ impl Machine<'_> {
             Op::Load(_) => {
                 let mut length = ty.bytes();
                 if func.flags(value).contains(Flags::READS_AHEAD) {
-                    length = length.min(self.memory.room_after(address)?);
+                    length = self.memory.length_inside(address, length)?;
                 }
                 let lanes = ty.lanes_in(self.memory.read(address, length)?);
                 self.report_access(op, ty, &[address.into()]);

@@ -139,6 +139,9 @@ impl Func {
 
     /// The constant with the same bits in every lane. It may be a scalar.
     pub fn uniform(&mut self, ty: Type, bits: u128) -> Value {
+        if !ty.is_vector() {
+            return self.constant(ty, bits);
+        }
         self.constant_of_lanes(ty, &vec![bits; ty.lanes() as usize])
     }
 

@@ -183,6 +183,7 @@ fn only_a_mask_or_a_promise_lets_a_vector_overhang_its_object() {
         result = zext i8 first to i32
         return result";
     assert_eq!(run(ahead, 4).outcome, Ok(vec![b'o'.into()]));
-    assert!(run(ahead, 6).is_undefined());
+    assert_eq!(run(ahead, 16).outcome, Ok(vec![0]));
+    assert!(run(ahead, u32::MAX.into()).is_undefined());
     assert!(run(&ahead.replace("ahead ", ""), 4).is_undefined());
 }

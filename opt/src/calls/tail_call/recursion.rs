@@ -94,7 +94,9 @@ fn find(func: &Func, block: Block) -> Option<Recursion> {
         [result] if result == call => None,
         [result] => match func.op(result) {
             Op::Binary(operator)
-                if operator.is_associative() && func.args(result).contains(&call) =>
+                if operator.is_associative()
+                    && func.ty(result).is_int()
+                    && func.args(result).contains(&call) =>
             {
                 Some((result, operator))
             }

@@ -9,7 +9,8 @@
 //! ```
 //!
 //! A load or a store is never cut, so those that overlap share a piece, which is an integer unless
-//! they all agree on its type. A copy can be cut anywhere. Bytes that only pass through, copied in
+//! they all agree on its type, or one is a vector that covers the rest.
+//! A copy can be cut anywhere. Bytes that only pass through, copied in
 //! and copied out, get integer pieces of their own; bytes that no one reads get none.
 
 use std::ops::Range;
@@ -18,7 +19,7 @@ use glass_ssa::{Func, Op, Type, Value};
 
 use super::touches::{Kind, Touch};
 use super::{Refusal, size_of};
-use crate::memory::bytes::{can_repeat, has_integer_form};
+use crate::memory::bytes::{can_repeat, has_parts};
 
 /// The most loads and stores that one copy may turn into.
 const LONGEST_COPY: usize = 24;
@@ -58,10 +59,12 @@ fn fields(touches: &[Touch]) -> Result<Vec<Piece>, Refusal> {
         if last.bytes == touch.bytes && last.ty == ty {
             continue;
         }
-        // Any other turns the piece into an integer that holds both.
+        // Any other turns the piece into a vector or an integer that holds both.
         last.bytes.end = last.bytes.end.max(touch.bytes.end);
-        match integer_for(&last.bytes) {
-            Some(integer) if has_integer_form(last.ty) && has_integer_form(ty) => last.ty = integer,
+        let size = last.bytes.end - last.bytes.start;
+        let vector = [last.ty, ty].into_iter().find(|it| it.is_vector() && it.bytes() == size);
+        match vector.or(integer_for(&last.bytes)) {
+            Some(holder) if has_parts(last.ty) && has_parts(ty) => last.ty = holder,
             _ => return Err(Refusal::Overlap(touch.link.user)),
         }
     }
@@ -109,7 +112,7 @@ fn check_bulk(func: &Func, touch: &Touch, pieces: &[Piece]) -> Result<(), Refusa
         return Err(Refusal::LongCopy(user));
     }
     let fits = |piece: &Piece| {
-        (has_integer_form(piece.ty) || intersection(&piece.bytes, &touch.bytes) == piece.bytes)
+        (has_parts(piece.ty) || intersection(&piece.bytes, &touch.bytes) == piece.bytes)
             && (touch.kind != Kind::Filled || can_repeat(func, func.arg(user, 1), piece.ty))
     };
     if pieces.iter().all(fits) { Ok(()) } else { Err(Refusal::Overlap(user)) }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glass_ssa::{Access, Boundary, Builder, Func, Layout, Op, Param, Position, Type, Value};
+use glass_ssa::{Access, Boundary, Builder, Func, Layout, Op, Param, Position, Value};
 
 use super::pieces::{Piece, integers_covering, intersection, overlapping};
 use super::touches::{Kind, Touch};
@@ -131,8 +131,7 @@ impl Split<'_> {
     fn write(&self, builder: &mut Builder, part: &Piece, mut value: Value) {
         let (piece, slot) = self.holder(part);
         if part.bytes != piece.bytes {
-            let ty = Type::int(piece.ty.bits()).expect("the piece has an integer form");
-            let old = self.read(builder, &Piece { bytes: piece.bytes.clone(), ty });
+            let old = self.read(builder, piece);
             value = bytes::insert(builder, old, part.bytes.start - piece.bytes.start, value);
         }
         let value = bytes::extract(builder, value, 0, piece.ty);

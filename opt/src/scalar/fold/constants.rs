@@ -23,6 +23,25 @@ pub fn evaluate(func: &mut Func, value: Value) -> Option<Simpler> {
     become_constant(func, value, bits)
 }
 
+/// The same for an instruction that takes or gives a vector.
+pub fn evaluate_lanes(func: &mut Func, value: Value) -> Option<Simpler> {
+    let mut operands = Vec::new();
+    for &arg in func.args(value) {
+        operands.push(match func.op(arg) {
+            Op::Const(bits) => vec![bits.get()],
+            Op::Vector(lanes) => lanes.to_vec(),
+            Op::Undef => vec![0; func.ty(arg).lanes() as usize],
+            _ => return None,
+        });
+    }
+    let operands: Vec<&[u128]> = operands.iter().map(Vec::as_slice).collect();
+    let lanes = func.fold_lanes(value, &operands)?;
+    if !announce(func, value, "constants folded", "every lane of its operands is known") {
+        return None;
+    }
+    Some(Simpler::Value(func.constant_of_lanes(func.ty(value), &lanes)))
+}
+
 /// Announces that an instruction always gives these bits.
 pub fn become_constant(func: &mut Func, value: Value, bits: u128) -> Option<Simpler> {
     let explain = |func: &Func| wording::always(func, value, bits);
@@ -35,7 +54,8 @@ pub fn become_constant(func: &mut Func, value: Value, bits: u128) -> Option<Simp
 /// Turns `1 + x` into `x + 1`, and `1 < x` into `x > 1`.
 pub fn move_right(func: &mut Func, value: Value) -> Option<Simpler> {
     let &[left, right] = func.args(value) else { return None };
-    if func.as_bits(left).is_none() || func.as_bits(right).is_some() {
+    let is_constant = |operand| matches!(func.op(operand), Op::Const(_) | Op::Vector(_));
+    if !is_constant(left) || is_constant(right) {
         return None;
     }
     let op = match func.op(value) {

@@ -8,7 +8,7 @@
 //!
 //! Most of what it knows is algebra, written as tables of one-line [`rules`]. The rest is code:
 //! arithmetic on [`constants`], loads from [`memory`] that never changes, calls to the
-//! [`library`], and numbers that are put together from [`bytes`].
+//! [`library`], numbers that are put together from [`bytes`], and the lanes of [`vectors`].
 //!
 //! The rules also settle on one way to write each thing, so that the other passes need to know
 //! only that one: a constant is on the right, `x - 1` is `x + -1`, and `x <= 9` is `x < 10`.
@@ -22,6 +22,7 @@ mod library;
 mod memory;
 mod remarks;
 mod rules;
+mod vectors;
 
 use fixedbitset::FixedBitSet;
 use glass_ssa::{Func, Op, Remark, UnaryOp, Value};
@@ -85,6 +86,11 @@ fn simplify(func: &mut Func, context: &Context, value: Value) -> Option<Simpler>
         Op::Load(_) => memory::load_constant(func, context.globals, value),
         Op::MemCopy(_) | Op::MemSet(_) => memory::shorten(func, value),
         Op::Call(_) => library::simplify_call(func, context.globals, value),
+        Op::Strict(_) if has_vectors(func, value) => constants::evaluate_lanes(func, value),
+        op if op.is_pure() && has_vectors(func, value) => constants::evaluate_lanes(func, value)
+            .or_else(|| constants::move_right(func, value))
+            .or_else(|| rules::apply(func, context.options.target, value))
+            .or_else(|| vectors::simplify(func, value)),
         Op::Strict(_) => constants::evaluate(func, value),
         op if op.is_pure() => constants::evaluate(func, value)
             .or_else(|| constants::move_right(func, value))
@@ -93,6 +99,12 @@ fn simplify(func: &mut Func, context: &Context, value: Value) -> Option<Simpler>
             .or_else(|| bytes::combine(func, value)),
         _ => None,
     }
+}
+
+/// Whether arithmetic takes or gives a vector.
+fn has_vectors(func: &Func, value: Value) -> bool {
+    func.ty(value).is_vector()
+        || func.args(value).first().is_some_and(|&it| func.ty(it).is_vector())
 }
 
 /// Removes an instruction, and those that only it needed.

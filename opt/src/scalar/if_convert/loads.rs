@@ -7,7 +7,7 @@
 //! Either load might fault if it ran unasked, but an address is harmless to compute. The one load
 //! that is left reads just what the program would have read.
 
-use glass_ssa::{Access, Edge, Func, Op, Value};
+use glass_ssa::{Access, Edge, Flags, Func, Op, Value};
 
 /// The loads that a phi chooses between, if each stands in its arm and serves only that phi. The
 /// caller must see to it that the arms write no memory.
@@ -15,6 +15,7 @@ pub fn chosen_by(func: &Func, phi: Value, arrivals: [Edge; 2]) -> Option<[Value;
     let is_private_load = |edge: Edge| {
         let load = func.phi_arg(phi, edge);
         matches!(func.op(load), Op::Load(access) if access.is_plain())
+            && !func.flags(load).contains(Flags::READS_AHEAD)
             && func.uses(load).len() == 1
             && func.home(load) == edge.from
             && func.op(func.terminator(edge.from)) == Op::Jump

@@ -1,4 +1,6 @@
 //! Fitting a rule's pattern to an instruction, checking its conditions, and building its result.
+//!
+//! For a vector, the types here are those of one lane.
 
 use glass_ssa::{BinaryOp, Builder, Comparison, Conversion, Func, Op, Type, Value, eval};
 use glass_target::Target;
@@ -17,6 +19,9 @@ pub struct Match {
 impl Match {
     /// Fits a rule to an instruction.
     pub fn find(func: &Func, target: &Target, rule: &Rule, root: Value) -> Option<Match> {
+        if func.ty(root).is_vector() && !rule.is_lanewise {
+            return None;
+        }
         let mut found = Match { root, letters: [None; LETTERS.len()] };
         if !found.fit(func, &rule.pattern, root) {
             return None;
@@ -32,23 +37,25 @@ impl Match {
     fn fit(&mut self, func: &Func, pattern: &Term, value: Value) -> bool {
         match pattern {
             &Term::Variable(letter) => {
-                if pattern.is_constant() && func.as_bits(value).is_none() {
+                if pattern.is_constant() && func.as_uniform(value).is_none() {
                     return false;
                 }
                 // A new letter stands for this value from now on. An old one must do so already.
                 let bound = self.letters[letter].get_or_insert(value);
                 *bound == value
             }
-            Term::Literal(literal) => {
-                func.as_bits(value).is_some_and(|bits| literal.bits(func.ty(value)) == Some(bits))
-            }
+            Term::Literal(literal) => func
+                .as_uniform(value)
+                .is_some_and(|bits| literal.bits(func.ty(value).lane()) == Some(bits)),
             Term::Apply(Apply { op, flags, once, args }) => {
                 if func.op(value) != *op || !func.flags(value).contains(*flags) {
                     return false;
                 }
                 let is_used_once =
                     func.uses(value).len() == 1 && func.block_of(value) == func.block_of(self.root);
-                if *once && !is_used_once || func.ty(func.arg(value, 0)).is_vector() {
+                let changes_kind =
+                    func.ty(func.arg(value, 0)).is_vector() != func.ty(self.root).is_vector();
+                if *once && !is_used_once || changes_kind {
                     return false;
                 }
                 for (term, &arg) in args.iter().zip(func.args(value)) {
@@ -68,8 +75,10 @@ impl Match {
 
     /// Writes the instructions of a result of type `ty`.
     pub fn build(&self, builder: &mut Builder, term: &Term, ty: Type) -> Value {
+        let root = builder.func.ty(self.root);
+        let whole = if root.is_vector() { root.with_lane(ty) } else { ty };
         if let Some(bits) = self.constant(builder.func, term, ty) {
-            return builder.func.constant(ty, bits);
+            return builder.func.uniform(whole, bits);
         }
         let apply = match term {
             &Term::Variable(letter) => return self.value(letter),
@@ -82,11 +91,11 @@ impl Match {
         }
         match apply.op {
             Op::Convert(op @ (Conversion::ZeroExtend | Conversion::SignExtend)) => {
-                builder.resize(op, ty, args[0])
+                builder.resize(op, whole, args[0])
             }
-            Op::Convert(op) => builder.convert(op, ty, args[0]),
+            Op::Convert(op) => builder.convert(op, whole, args[0]),
             op => {
-                let value = builder.emit(op, ty, &args);
+                let value = builder.emit(op, whole, &args);
                 builder.func.set_flags(value, apply.flags);
                 value
             }
@@ -96,7 +105,7 @@ impl Match {
     /// The bits of a term of type `ty`, if it is made of constants.
     pub fn constant(&self, func: &Func, term: &Term, ty: Type) -> Option<u128> {
         match term {
-            &Term::Variable(letter) => func.as_bits(self.value(letter)),
+            &Term::Variable(letter) => func.as_uniform(self.value(letter)),
             Term::Literal(literal) => literal.bits(ty),
             Term::Apply(apply) => {
                 let mut args = SmallVec::<[u128; 3]>::new();
@@ -126,7 +135,7 @@ impl Match {
 
     fn evident_type(&self, func: &Func, term: &Term) -> Option<Type> {
         match term {
-            &Term::Variable(letter) => Some(func.ty(self.value(letter))),
+            &Term::Variable(letter) => Some(func.ty(self.value(letter)).lane()),
             Term::Literal(_) | Term::Apply(Apply { op: Op::Convert(_), .. }) => None,
             Term::Apply(Apply { op: Op::Compare(_), .. }) => Some(Type::I1),
             Term::Apply(Apply { op, args, .. }) => {
@@ -144,6 +153,7 @@ impl Match {
         args: &[Term],
     ) -> Option<bool> {
         let ty = self.type_among(func, args);
+        let lane = |value| func.ty(value).lane();
         let bits = |index: usize| self.constant(func, &args[index], ty);
         let value = |index: usize| match args[index] {
             Term::Variable(letter) => self.value(letter),
@@ -156,16 +166,18 @@ impl Match {
             Predicate::PowerOfTwo => bits(0)?.is_power_of_two(),
             Predicate::Nonnegative => is_nonnegative(func, value(0)),
             Predicate::Clear => known_bits(func, value(0)).largest(ty) & bits(1)? == 0,
-            Predicate::FitsUnsigned => bits(0)? <= func.ty(value(1)).mask(),
-            Predicate::FitsSigned => func.ty(value(1)).signed(bits(0)?) == ty.signed(bits(0)?),
-            Predicate::HasResultType => ty == func.ty(self.root),
-            Predicate::SameType => ty == func.ty(value(1)),
-            Predicate::IsWidth => bits(0)? == func.ty(self.root).bits().into(),
-            Predicate::CoversResult => !bits(0)? & func.ty(self.root).mask() == 0,
+            Predicate::FitsUnsigned => bits(0)? <= lane(value(1)).mask(),
+            Predicate::FitsSigned => lane(value(1)).signed(bits(0)?) == ty.signed(bits(0)?),
+            Predicate::HasResultType => ty == lane(self.root),
+            Predicate::SameType => ty == lane(value(1)),
+            Predicate::IsWidth => bits(0)? == lane(self.root).bits().into(),
+            Predicate::CoversResult => !bits(0)? & lane(self.root).mask() == 0,
             Predicate::Number => ty.is_int() && ty != Type::I1,
-            Predicate::CanRotate => target.is_legal(Op::Binary(BinaryOp::RotateLeft), ty),
+            Predicate::CanRotate => {
+                target.is_legal(Op::Binary(BinaryOp::RotateLeft), func.ty(value(0)))
+            }
             Predicate::SurvivesTruncation => {
-                let kept = func.ty(func.arg(self.root, 0)).mask();
+                let kept = lane(func.arg(self.root, 0)).mask();
                 known_bits(func, value(0)).largest(ty) <= kept
             }
             Predicate::ExactReciprocal => has_exact_reciprocal(bits(0)?, ty),

@@ -7,6 +7,9 @@
 //! The [`tables`] hold the rules, [`syntax`] reads them, and [`matching`] fits one to an
 //! instruction and builds its result. Because a rule is data, one test can check them all: it
 //! builds the left side, applies the rule, and has `eval` compare the two.
+//!
+//! A rule that is only arithmetic holds in each lane of a vector too. Its constants then match the
+//! vectors whose lanes are all alike.
 
 mod matching;
 mod remarks;
@@ -17,7 +20,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
-use glass_ssa::{BinaryOp, Comparison, Conversion, Func, Op, UnaryOp, Value};
+use glass_ssa::{BinaryOp, Comparison, Conversion, Flags, Func, Op, UnaryOp, Value};
 use glass_target::Target;
 
 use super::Simpler;
@@ -45,23 +48,28 @@ struct Indexed {
 
 /// Applies the first rule that fits.
 pub fn apply(func: &mut Func, target: &Target, value: Value) -> Option<Simpler> {
-    let args = func.args(value);
-    if func.ty(value).is_vector() || func.ty(*args.first()?).is_vector() {
-        return None;
-    }
     let (rule, found) = first_fit(func, target, value)?;
     let explain = |func: &Func| remarks::applied(func, value, rule, &found);
     if !func.begin_rewrite(rule.table.topic, func.span(value), explain) {
         return None;
     }
-    let ty = func.ty(value);
-    Some(Simpler::Value(found.build(&mut func.build_before(value), &rule.result, ty)))
+    let ty = func.ty(value).lane();
+    let first_new = func.value_limit();
+    let result = found.build(&mut func.build_before(value), &rule.result, ty);
+    // A sum of floats that could be regrouped still can, however it is now written.
+    if func.flags(value).contains(Flags::REGROUP)
+        && result.index() >= first_new
+        && func.block_of(result).is_some()
+    {
+        func.set_flags(result, func.flags(value));
+    }
+    Some(Simpler::Value(result))
 }
 
 fn first_fit(func: &Func, target: &Target, value: Value) -> Option<(&'static Rule, Match)> {
     // With only one operand, any kind will do for the second.
     let args = func.args(value);
-    let first = 1 << kind(func.op(args[0]));
+    let first = 1 << kind(func.op(*args.first()?));
     let second = args.get(1).map_or(first, |&arg| 1 << kind(func.op(arg)));
     for Indexed { operands, rule } in &RULES[kind(func.op(value))] {
         if operands[0] & first == 0 || operands[1] & second == 0 {
@@ -91,7 +99,7 @@ fn kind(op: Op) -> usize {
         Op::Convert(op) => CONVERT + op as usize,
         Op::Select => SELECT,
         Op::PtrAdd => SELECT + 1,
-        Op::Const(_) => CONSTANT,
+        Op::Const(_) | Op::Vector(_) => CONSTANT,
         _ => OTHER,
     }
 }

@@ -8,6 +8,9 @@ use crate::scalar::wording::{always, expression, is_nameless, is_written_out};
 
 pub fn applied(func: &Func, value: Value, rule: &Rule, found: &Match) -> Remark {
     let subject = expression(func, value);
+    if func.ty(value).is_vector() {
+        return Remark::routine(format!("the rule `{}` holds in every lane", rule.text));
+    }
     let constant = found.constant(func, &rule.result, func.ty(value));
     let remark = match (constant, &rule.result, rule.table.news) {
         (Some(bits), ..) => always(func, value, bits),

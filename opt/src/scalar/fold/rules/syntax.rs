@@ -29,6 +29,8 @@ pub struct Rule {
     pub pattern: Term,
     pub result: Term,
     pub conditions: Vec<(Predicate, Vec<Term>)>,
+    /// Whether it is for vectors too.
+    pub is_lanewise: bool,
 }
 
 /// A part of a rule.
@@ -67,6 +69,17 @@ impl Term {
         }
     }
 
+    /// Whether it means the same in each lane of a vector. A comparison does not, since it then
+    /// gives a mask. Rules with flags serve the analysis of counters, which are scalars.
+    fn is_lanewise(&self) -> bool {
+        let Term::Apply(apply) = self else { return true };
+        let is_arithmetic = match apply.op {
+            Op::Convert(conversion) => conversion != Conversion::Bitcast,
+            op => matches!(op, Op::Unary(_) | Op::Binary(_)),
+        };
+        is_arithmetic && apply.flags == Flags::NONE && apply.args.iter().all(Term::is_lanewise)
+    }
+
     /// Every way to write it by exchanging operands that commute. A constant stays on the right.
     fn commuted(&self) -> Vec<Term> {
         let Term::Apply(apply) = self else { return vec![self.clone()] };
@@ -101,10 +114,11 @@ pub fn parse_table(table: &'static Table) -> Vec<Rule> {
             assert_eq!(parser.next(), "=>", "in `{text}`");
             let result = parser.term();
             let conditions = parser.conditions();
+            let is_lanewise = pattern.is_lanewise() && result.is_lanewise();
             for pattern in pattern.commuted() {
                 let result = result.clone();
                 let conditions = conditions.clone();
-                rules.push(Rule { table, text, pattern, result, conditions });
+                rules.push(Rule { table, text, pattern, result, conditions, is_lanewise });
             }
         }
     }

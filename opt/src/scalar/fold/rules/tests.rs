@@ -7,7 +7,7 @@
 use glass_source::{Span, Symbol};
 use glass_ssa::{
     BinaryOp, Builder, Conversion, Flags, Func, Globals, Op, Position, Signature, Type, UnaryOp,
-    Value, eval, verify_func,
+    Value, eval, eval_lanes, verify_func,
 };
 use glass_target::Target;
 
@@ -32,6 +32,82 @@ fn every_rule_fits_something_and_keeps_its_meaning() {
         }
         assert!(checks > 0, "`{}` never fits {:?}", rule.text, rule.pattern);
     });
+}
+
+#[test]
+fn a_lanewise_rule_keeps_its_meaning_in_every_lane() {
+    let rules: Vec<Rule> =
+        TABLES.iter().flat_map(parse_table).filter(|it| it.is_lanewise).collect();
+    let check_rule = |rule: &Rule| -> usize {
+        let typings = TYPES.map(|ty| (ty, typings(&rule.pattern, ty, Typing::default())));
+        let each = typings.iter().flat_map(|(ty, all)| all.iter().map(move |it| (*ty, it)));
+        each.filter_map(|(ty, typing)| check_lanes(rule, ty, typing)).sum()
+    };
+    let fitting = rules.par_iter().filter(|rule| check_rule(rule) > 0).count();
+    // The others ask about known bits, or for a rotation.
+    assert!(2 * fitting > rules.len(), "only {fitting} of {} rules fit a vector", rules.len());
+}
+
+/// Tries a rule on vectors whose lanes hold different inputs, if there are vectors of those types.
+fn check_lanes(rule: &Rule, lane: Type, typing: &Typing) -> Option<usize> {
+    const COUNT: u32 = 16;
+    let ty = lane.vector(COUNT)?;
+    let types: Vec<Type> =
+        typing.operands.iter().map(|it| it.vector(COUNT)).collect::<Option<_>>()?;
+    let letters = (0..LETTERS.len()).filter_map(|letter| Some((letter, typing.letters[letter]?)));
+    let (constants, variables): (Vec<_>, Vec<_>) =
+        letters.partition(|&(letter, _)| Term::Variable(letter).is_constant());
+    let inputs = combinations(&variables, false, COUNT as usize);
+
+    let mut func = Func::new(Symbol::intern("f"), Signature::of(&[], &[]), Span::NONE);
+    let mut builder = func.build(Position::End(func.entry()), Span::NONE);
+    let mut values = [None; LETTERS.len()];
+    for (index, &(letter, lane)) in variables.iter().enumerate() {
+        let lanes: Vec<u128> =
+            inputs.iter().cycle().take(COUNT as usize).map(|it| it[index]).collect();
+        values[letter] = Some(builder.func.constant_of_lanes(lane.with_lanes(COUNT), &lanes));
+    }
+    let mut checks = 0;
+    for choice in combinations(&constants, false, 40) {
+        for (&(letter, lane), bits) in constants.iter().zip(choice) {
+            values[letter] = Some(builder.func.uniform(lane.with_lanes(COUNT), bits));
+        }
+        let before = instantiate(&mut builder, &rule.pattern, ty, &values, &mut &types[..]);
+        let Some(found) = Match::find(builder.func, Target::DEFAULT, rule, before) else {
+            continue;
+        };
+        let after = found.build(&mut builder, &rule.result, lane);
+        let Some(expected) = evaluate_lanes(builder.func, before) else { continue };
+        let actual = evaluate_lanes(builder.func, after);
+        assert_eq!(actual, Some(expected), "`{}` for {}", rule.text, show(builder.func, before));
+        checks += 1;
+    }
+    builder.terminate(Op::Return, &[], &[]);
+    if let Err(error) = verify_func(&func, &Globals::default()) {
+        panic!("`{}` builds bad code: {error}", rule.text);
+    }
+    Some(checks)
+}
+
+/// The lanes of a value that is made of constants, with one NaN standing for any.
+fn evaluate_lanes(func: &Func, value: Value) -> Option<Vec<u128>> {
+    let ty = func.ty(value);
+    let lanes = match func.as_lanes(value) {
+        Some(lanes) => lanes.to_vec(),
+        None => {
+            let args = func.args(value).iter().map(|&arg| evaluate_lanes(func, arg));
+            let args: Vec<Vec<u128>> = args.collect::<Option<_>>()?;
+            let args: Vec<&[u128]> = args.iter().map(Vec::as_slice).collect();
+            eval_lanes(func.op(value), ty, func.ty(func.arg(value, 0)), &args)?
+        }
+    };
+    let is_nan = |bits: u128| ty.lane().is_float() && f64::from_bits(bits as u64).is_nan();
+    Some(
+        lanes
+            .into_iter()
+            .map(|it| if is_nan(it) { f64::NAN.to_bits().into() } else { it })
+            .collect(),
+    )
 }
 
 /// The type of each letter, and of each operand in the order of a walk.
@@ -168,7 +244,7 @@ fn instantiate(
 ) -> Value {
     match term {
         &Term::Variable(letter) => letters[letter].unwrap(),
-        Term::Literal(literal) => builder.func.constant(ty, literal.bits(ty).unwrap()),
+        Term::Literal(literal) => builder.func.uniform(ty, literal.bits(ty.lane()).unwrap()),
         Term::Apply(Apply { op, flags, args, .. }) => {
             let operand = |arg| {
                 let ty = *types.split_off_first().unwrap();
