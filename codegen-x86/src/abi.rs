@@ -9,11 +9,14 @@
 //! struct { long a, b, c; }          too large           a copy on the stack
 //! ```
 //!
+//! With AVX, a vector of 32 bytes has a register too, and so has an aggregate that is just that.
+//!
 //! A value is never divided between registers and the stack. Calls, function entries, returns and
 //! `va_arg` all ask [`classify`], so they cannot disagree. Section 3.2.3 of the ABI has the rules.
 
 use glass_ssa::{Field, Intern, Layout, Param, Part, Portion, Shape, Signature, Type};
-use rustc_hash::FxHashMap;
+use glass_target::{Extension, Features};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::lir::{Class, R8, R9, R10, RAX, RCX, RDI, RDX, RSI, Register, Size, xmm};
@@ -22,6 +25,8 @@ use crate::lir::{Class, R8, R9, R10, RAX, RCX, RDI, RDX, RSI, Register, Size, xm
 pub(crate) const ARGUMENT_REGISTERS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 /// How many vector registers carry arguments.
 pub(crate) const VECTOR_ARGUMENTS: usize = 8;
+/// The size of a vector register under AVX.
+const WIDE: u64 = 32;
 /// C needs only the first two. The others serve languages whose functions have more results.
 const RESULT_REGISTERS: [Register; 8] = [RAX, RDX, RCX, RSI, RDI, R8, R9, R10];
 
@@ -62,16 +67,61 @@ enum Eightbyte {
 }
 
 /// Classifies an aggregate.
-pub(crate) fn classify(shape: &Shape) -> Passing {
+pub(crate) fn classify(shape: &Shape, features: Features) -> Passing {
     match shape.fields.first() {
+        _ if features.has(Extension::Avx) && is_wide_vector(shape) => in_vector_register(WIDE),
         Some(field) if shape.complex && field.part == Part::Scalar(Type::F80) => Passing::X87(2),
         _ => classify_fields(&shape.fields, shape.layout.size),
     }
 }
 
 /// A scalar is classified as a structure with one member would be.
-pub(crate) fn classify_scalar(ty: Type) -> Passing {
+pub(crate) fn classify_scalar(ty: Type, features: Features) -> Passing {
+    if ty.is_vector() && (ty.bytes() <= 16 || ty.bytes() == WIDE && features.has(Extension::Avx)) {
+        return in_vector_register(ty.bytes());
+    }
     classify_fields(&[Field { offset: 0, part: Part::Scalar(ty) }], ty.layout().size)
+}
+
+fn in_vector_register(bytes: u64) -> Passing {
+    Passing::Registers(smallvec![Piece { offset: 0, bytes, class: Class::Float }])
+}
+
+/// Whether an aggregate is one vector of 32 bytes. In a union, nothing may lie over that but what
+/// would itself take one vector register.
+fn is_wide_vector(shape: &Shape) -> bool {
+    if shape.layout.size != WIDE {
+        return false;
+    }
+    let mut has_vector = false;
+    let mut waiting = vec![shape];
+    let mut seen = FxHashSet::default();
+    while let Some(shape) = waiting.pop() {
+        let is_small = shape.layout.size <= 16;
+        if is_small && takes_one_vector_register(classify_fields(&shape.fields, shape.layout.size))
+        {
+            continue;
+        }
+        for field in &shape.fields {
+            match field.part {
+                _ if field.offset != 0 => return false,
+                Part::Scalar(ty) if ty.is_vector() && ty.bytes() == WIDE => has_vector = true,
+                Part::Scalar(ty) if matches!(ty, Type::F32 | Type::F64 | Type::Vector(_)) => {}
+                Part::Nested(inner, count) if count == 1 || inner.layout.size * count <= 8 => {
+                    if seen.insert(inner) {
+                        waiting.push(inner.as_ref());
+                    }
+                }
+                _ => return false,
+            }
+        }
+    }
+    has_vector
+}
+
+fn takes_one_vector_register(passing: Passing) -> bool {
+    let Passing::Registers(pieces) = passing else { return false };
+    matches!(pieces[..], [Piece { offset: 0, class: Class::Float, .. }])
 }
 
 fn classify_fields(fields: &[Field], size: u64) -> Passing {
@@ -134,8 +184,9 @@ fn field_classes(part: Part, offset: u64, known: &mut Known) -> [Eightbyte; 2] {
         Part::Scalar(ty) if !offset.is_multiple_of(ty.layout().size) => [Memory; 2],
         Part::Scalar(Type::I128) => [Integer; 2],
         Part::Scalar(Type::F80) => [X87, X87Upper],
-        Part::Scalar(ty) if ty.is_vector() => [Sse, SseUpper],
-        Part::Scalar(ty) => alone(if ty.is_float() { Sse } else { Integer }),
+        Part::Scalar(ty) if ty.is_vector() && ty.bytes() == 16 => [Sse, SseUpper],
+        Part::Scalar(ty) if ty.is_vector() && ty.bytes() == 8 => alone(Sse),
+        Part::Scalar(ty) => alone(if ty.lane().is_float() { Sse } else { Integer }),
         Part::Nested(shape, count) => {
             let seen = known.get(&(shape, offset)).copied();
             let first = seen.unwrap_or_else(|| merge_fields(&shape.fields, offset, known));
@@ -205,8 +256,8 @@ impl Supply {
 
 impl Convention {
     /// Places everything, or says what is too much.
-    pub fn new(signature: &Signature) -> Result<Convention, &'static str> {
-        let aggregate = aggregate_result(signature).map(classify);
+    pub fn new(signature: &Signature, features: Features) -> Result<Convention, &'static str> {
+        let aggregate = aggregate_result(signature).map(|shape| classify(shape, features));
         let mut convention = Convention {
             params: Vec::with_capacity(signature.params.len()),
             results: SmallVec::new(),
@@ -215,17 +266,19 @@ impl Convention {
             used: Supply::default(),
         };
         for (position, param) in signature.params.iter().enumerate() {
+            let is_named = signature.variadic.is_none_or(|named| position < named);
             match param {
                 Param::Field(_) => convention.add_fields(&signature.fields_from(position))?,
-                _ => convention.add_param(param)?,
+                _ if is_named => convention.add_param(param, features)?,
+                _ => convention.add_param(param, Features::BASELINE)?,
             }
         }
         let results: SmallVec<[Passing; 1]> = match signature.result_fields.first() {
-            Some(portion) => match classify(&portion.whole) {
+            Some(portion) => match classify(&portion.whole, features) {
                 in_registers @ Passing::Registers(_) => smallvec![in_registers],
                 _ => return Err("this aggregate cannot be returned as its fields"),
             },
-            None => signature.results.iter().map(|&ty| classify_scalar(ty)).collect(),
+            None => signature.results.iter().map(|&ty| classify_scalar(ty, features)).collect(),
         };
         let mut supply = Supply::default();
         for passing in aggregate.into_iter().chain(results) {
@@ -244,7 +297,7 @@ impl Convention {
     /// The fields of an aggregate go wherever a copy of it would.
     fn add_fields(&mut self, run: &[Portion]) -> Result<(), &'static str> {
         let [first, rest @ ..] = run else { return Ok(()) };
-        self.add_param(&Param::Copy(first.whole))?;
+        self.add_param(&Param::Copy(first.whole), Features::BASELINE)?;
         let start = self.params.last().cloned();
         self.params.extend(rest.iter().map(|portion| match start {
             Some(Place::Stack(offset)) => Place::Stack(offset + portion.offset as i32),
@@ -253,13 +306,13 @@ impl Convention {
         Ok(())
     }
 
-    fn add_param(&mut self, param: &Param) -> Result<(), &'static str> {
+    fn add_param(&mut self, param: &Param, features: Features) -> Result<(), &'static str> {
         let (passing, layout) = match param {
-            Param::Copy(shape) => (classify(shape), shape.layout),
+            Param::Copy(shape) => (classify(shape, features), shape.layout),
             Param::Result(shape) if !self.returns_in_memory => {
                 (Passing::Registers(SmallVec::new()), shape.layout)
             }
-            _ => (classify_scalar(param.ty()), param.ty().layout()),
+            _ => (classify_scalar(param.ty(), features), param.ty().layout()),
         };
         if let Passing::Registers(pieces) = passing
             && let Some(place) = self.used.take(&pieces, &ARGUMENT_REGISTERS)

@@ -95,8 +95,7 @@ pub(crate) fn allocate(
     }
     let allocation = regalloc::allocate(&input, &machine, options.allocator);
     let first_slot = code.slots.next_idx();
-    code.slots
-        .extend(allocation.slot_sizes().iter().map(|&size| Layout::new(size.into(), size.into())));
+    code.slots.extend(allocation.slot_sizes().iter().map(|&size| spill_layout(size.into())));
     let blocks = code.order.clone().into();
     let algorithm = options.allocator;
     let assignment = Assignment { input, machine, algorithm, allocation, blocks, first_slot };
@@ -111,6 +110,11 @@ pub(crate) fn allocate(
     }
     rewriter.rewrite_edges(code, narrator.as_ref());
     Ok(assignment)
+}
+
+/// A slot is aligned as far as the stack is. Only AVX has larger registers, and it needs no alignment.
+fn spill_layout(size: u64) -> Layout {
+    Layout::new(size, size.min(crate::frame::STACK_ALIGN))
 }
 
 /// Panics, with a listing, unless the checker can prove the allocation right.
@@ -218,6 +222,7 @@ fn virtual_count(operand: &Operand) -> u8 {
 
 fn destination(inst: &Inst) -> Constraint {
     match inst.properties().roles.get(1) {
+        _ if inst.is_untied() => Constraint::Reg,
         Some(Role::Tied) if can_exchange_inputs(inst) => Constraint::ReuseEither(1, 2),
         Some(Role::Tied) => Constraint::Reuse(1),
         _ => Constraint::Reg,
@@ -228,6 +233,7 @@ fn destination(inst: &Inst) -> Constraint {
 fn can_exchange_inputs(inst: &Inst) -> bool {
     (inst.properties().effect == Effect::Commutes
         || matches!(inst.opcode, Opcode::Cmov | Opcode::Fcmov))
+        && !inst.is_untied()
         && matches!(inst.operands[..], [_, _, Operand::Reg(Reg::Virtual(_))])
 }
 
@@ -250,6 +256,7 @@ fn may_be_in_memory(code: &Function, inst: &Inst) -> Option<usize> {
 /// Carries an allocation out.
 struct Rewriter<'a> {
     assignment: &'a Assignment,
+    uses_avx: bool,
     /// The instructions that the allocator may ask to run again.
     constants: FxHashMap<regalloc::Inst, Inst>,
 }
@@ -260,7 +267,8 @@ impl<'a> Rewriter<'a> {
             code.insts().enumerate().map(|(number, inst)| (regalloc::Inst::new(number), inst));
         let constants =
             numbered.filter(|&(id, _)| assignment.input.kind(id) == Kind::Rematerializable);
-        Rewriter { assignment, constants: constants.map(|(id, inst)| (id, inst.clone())).collect() }
+        let constants = constants.map(|(id, inst)| (id, inst.clone())).collect();
+        Rewriter { assignment, uses_avx: code.uses_avx, constants }
     }
 
     fn rewrite_blocks(&self, code: &mut Function) {
@@ -366,12 +374,10 @@ impl<'a> Rewriter<'a> {
                     return inst;
                 }
             };
-            Inst::new(
-                Opcode::Mov,
-                Size::of_register(class_of(register), bytes.into()),
-                &operands,
-                origin,
-            )
+            let class = class_of(register);
+            let size = Size::of_register(class, bytes.into());
+            let is_vex = self.uses_avx && class == Class::Float;
+            Inst { is_vex, ..Inst::new(Opcode::Mov, size, &operands, origin) }
         })
     }
 

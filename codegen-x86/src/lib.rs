@@ -25,6 +25,7 @@
 
 mod abi;
 mod allocate;
+mod avx;
 mod dce;
 mod debug;
 mod emit;

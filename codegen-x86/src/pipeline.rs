@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::lir::{Edit, Function};
 use crate::passes::Phase;
-use crate::{Assembly, Assignment, Options, PASSES, allocate, emit, frame, select, tracking};
+use crate::{Assembly, Assignment, Options, PASSES, allocate, avx, emit, frame, select, tracking};
 
 /// Watches one function go through the back end. `()` is the observer that does nothing.
 pub trait Observer {
@@ -66,6 +66,9 @@ pub fn compile_function(
 
     observer.before("frame");
     frame::build(&mut code, options)?;
+    if code.uses_avx {
+        avx::clear_upper_halves(&mut code);
+    }
     report(observer, "frame", &mut code, None);
     run_passes(Phase::Framed, &mut code, options, observer);
 

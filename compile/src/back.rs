@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glass_codegen_x86::{Assembly, Sources, Step, compile_function, emit_module};
-use glass_opt::must_take_turns;
+use glass_opt::{Pipeline, must_take_turns};
 use glass_source::{Diagnostic, SharedHost, SourceMap, Symbol};
 use glass_ssa::{Func, Linkage, Module};
 use rayon::prelude::*;
@@ -14,6 +14,8 @@ impl Compilation<'_> {
     /// Gives the module's assembly text.
     pub fn generate(&mut self, module: &Module) -> Result<String, Stopped> {
         self.report_unwanted_calls(module)?;
+        let legalized = self.legalized(module)?;
+        let module = legalized.as_ref().unwrap_or(module);
         let mut options = self.options.for_back_end(self.name);
         options.protection = options.protection.union(module.protection);
         let (observer, sources) = (self.observer, &*self.sources);
@@ -47,6 +49,25 @@ impl Compilation<'_> {
             emit_module(module, functions, Some(sources), &options)
         })?;
         text.map_err(|error| self.refuse(*error))
+    }
+
+    /// A copy of the module with vectors that the back end can take, if the chosen passes may have
+    /// left it others.
+    fn legalized(&mut self, module: &Module) -> Result<Option<Module>, Stopped> {
+        let passes = &self.options.passes;
+        let is_chosen =
+            passes.exactly.is_some() || passes.switches.iter().any(|it| it.0.name == "legalize");
+        let pipeline = passes.pipeline(self.options.level);
+        let is_last = pipeline.steps().last().is_some_and(|step| step.pass.name == "legalize");
+        if !is_chosen || is_last || !module.funcs.iter().any(Func::has_vectors) {
+            return Ok(None);
+        }
+        let mut copy = module.clone();
+        let pipeline = Pipeline::from_names(["legalize"]).expect("the pass exists");
+        let report =
+            glass_opt::optimize(&mut copy, &pipeline, &self.options.for_optimizer(None), &|_| {});
+        report.map_err(|crash| self.crash(crash.to_string()))?;
+        Ok(Some(copy))
     }
 }
 

@@ -383,6 +383,13 @@ pub static PASSES: &[Pass<Run>] = &[
         level: Some(O1),
         run: Run::Function(loops::step_late::run),
     },
+    Pass {
+        name: "legalize",
+        description: "cuts vectors to fit the registers, and spells out what the machine lacks",
+        gcc_names: &[],
+        level: Some(O0),
+        run: Run::Function(crate::vectors::legalize::run),
+    },
     // The reader's.
     Pass {
         name: "mine",

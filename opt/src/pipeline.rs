@@ -102,6 +102,7 @@ const ORDER: &[Row] = &[
     from(O2, "trim-lifetimes"),
     from(O2, "tail-recursion"),
     from(O2, "sibling-calls"),
+    from(O0, "legalize"),
     from(O1, "global-dce"),
 ];
 

@@ -23,13 +23,18 @@ mod features;
 mod layouts;
 pub mod library;
 mod operations;
+mod shuffles;
+mod vectors;
 mod x86_64;
+mod x86_64_vectors;
 
 pub use extensions::{Extension, Extensions};
 pub use feature_names::FeatureNames;
 pub use features::{Features, Switch};
 pub use layouts::{FloatFormat, Layouts, ListMember};
 pub use operations::{Costs, Operations, VectorOperation};
+pub use shuffles::{BLOCK, Fit, Input, Pattern, Pick, Shuffle};
+pub use vectors::{VectorInstruction, VectorRow, Vectors};
 
 /// One machine, with the system that runs on it.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,6 +51,8 @@ pub struct Target {
     pub features: FeatureNames,
     /// What its instructions can do.
     pub operations: Operations,
+    /// Those that work on vectors.
+    pub vectors: Vectors,
     /// How long they take.
     pub costs: Costs,
     /// Where its system keeps things, and what its tools must be told.

@@ -14,6 +14,7 @@ pub static LINUX: Target = Target {
     stack_pointer: &["rsp", "esp", "sp"],
     features: FEATURES,
     operations: OPERATIONS,
+    vectors: crate::x86_64_vectors::VECTORS,
     costs: COSTS,
     toolchain: TOOLCHAIN,
 };

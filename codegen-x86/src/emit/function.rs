@@ -89,7 +89,7 @@ impl Printer<'_> {
 
     fn line(&mut self, inst: &Inst, block: &Block, next: Option<BlockId>) {
         match inst.opcode {
-            Opcode::Entry | Opcode::Undefined | Opcode::Barrier => {}
+            Opcode::Entry | Opcode::Undefined | Opcode::Widen | Opcode::Barrier => {}
             // A return address must lie inside the function, for the unwinder's sake.
             Opcode::Unreachable if next.is_none() => _ = self.text.put("\tud2\n"),
             Opcode::Unreachable => {}
@@ -137,7 +137,7 @@ impl Printer<'_> {
 
     /// The linker merges equal entries of these sections, across functions and files.
     fn constants(&mut self, code: &Function) {
-        for (index, &(bits, bytes)) in code.constants.iter().enumerate() {
+        for (index, &(blocks, bytes)) in code.constants.iter().enumerate() {
             let text = self.text.directive(".section").put(".rodata.cst").number(bytes);
             text.put(",\"aM\",@progbits,").number(bytes).end_line();
             text.directive(".balign").number(bytes).end_line();
@@ -147,7 +147,9 @@ impl Printer<'_> {
                 8 => ".quad",
                 _ => ".octa",
             };
-            self.text.directive(directive).number(bits).end_line();
+            for &bits in &blocks[..usize::from(bytes).div_ceil(16)] {
+                self.text.directive(directive).number(bits).end_line();
+            }
         }
     }
 }

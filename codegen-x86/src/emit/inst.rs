@@ -10,7 +10,7 @@ use crate::lir::{
     Role, Size, Style, Suffix, Unwind, register_name,
 };
 
-const SIZED: [&str; 8] = ["b", "w", "l", "q", "ss", "sd", "ps", "pd"];
+const SIZED: [&str; 8] = ["b", "w", "l", "q", "ss", "sd", "ps", "ps"];
 const LANES: [&str; 4] = ["b", "w", "d", "q"];
 
 /// Prints the instructions of one function.
@@ -33,9 +33,15 @@ impl Printer<'_> {
                 &[Operand::Reg(reg @ Reg::Physical(_)), ..],
             ) => {
                 self.mnemonic(inst);
+                let source = inst.operands.get(1).and_then(Operand::reg).unwrap_or(reg);
+                // Clearing the lower half of a register clears it all.
+                let size = inst.size.min(Size::Floats);
                 self.text.put(" ");
-                self.reg(reg, inst.size).put(", ");
-                self.reg(reg, inst.size);
+                if inst.is_vex {
+                    self.reg(source, size).put(", ");
+                }
+                self.reg(source, size).put(", ");
+                self.reg(reg, size);
             }
             // The register comes first among the operands, but it is the source.
             (Opcode::Xadd, &[addend @ Operand::Reg(Reg::Physical(_)), .., memory]) => {
@@ -63,7 +69,7 @@ impl Printer<'_> {
         let suffix = match (inst.opcode, inst.size) {
             // `movss` between registers would merge, and so wait for the destination's old value.
             (Opcode::Mov, size) if size.class() == Class::Float && !touches_memory() => "aps",
-            (Opcode::Mov, Size::Floats) => "ups",
+            (Opcode::Mov, Size::Floats | Size::Wide) => "ups",
             (Opcode::SignFill, Size::Long) => return self.text.0.push_str("cltd"),
             (Opcode::Fld | Opcode::Fstp, Size::Float) => "s",
             (Opcode::Fld | Opcode::Fstp, Size::Double) => "l",
@@ -71,7 +77,6 @@ impl Printer<'_> {
             (Opcode::Fistp, Size::Word) => "s",
             (Opcode::Fistp, Size::Long) => "l",
             (Opcode::Fistp, _) => "q",
-            (Opcode::Punpckl, size) => ["bw", "wd", "dq", "qdq"][size as usize],
             (_, size) => match properties.suffix {
                 Suffix::Bare => "",
                 Suffix::Sized => SIZED[size as usize],
@@ -82,22 +87,35 @@ impl Printer<'_> {
         if inst.operands.contains(&Operand::Untracked) {
             self.text.put("notrack ");
         }
+        if inst.is_vex && !properties.mnemonic.starts_with('v') {
+            self.text.put("v");
+        }
         self.text.put(properties.mnemonic).put(suffix);
     }
 
     fn operands(&mut self, inst: &Inst) {
         let mut separator = " ";
-        let mut print = |(operand, role): (&Operand, Role)| {
-            let is_virtual = matches!(operand, Operand::Reg(Reg::Virtual(_)));
-            if role != if is_virtual { Role::Write } else { Role::Tied } {
-                self.text.put(std::mem::replace(&mut separator, ", "));
-                if role == Role::Target && !matches!(operand, Operand::Callee(..)) {
-                    self.text.put("*");
-                }
-                self.operand(operand, inst.size_in_role(role));
+        for (position, &role) in inst.properties().roles.iter().enumerate().rev() {
+            let Some(operand) = inst.operands.get(position) else { continue };
+            let is_implied = match operand {
+                Operand::Reg(Reg::Virtual(_)) => role == Role::Write,
+                _ => role == Role::Tied && !inst.is_untied(),
+            };
+            if is_implied {
+                continue;
             }
-        };
-        inst.explicit().rev().for_each(&mut print);
+            self.text.put(std::mem::replace(&mut separator, ", "));
+            if role == Role::Target && !matches!(operand, Operand::Callee(..)) {
+                self.text.put("*");
+            }
+            let size = match inst.form {
+                // Those that read a byte or a word of a general register name 32 bits of it.
+                Some(form) if form.is_for_vectors() => form.sizes[position].max(Size::Long),
+                Some(form) => form.sizes[position],
+                None => inst.size_in_role(role),
+            };
+            self.operand(operand, size);
+        }
     }
 
     pub fn operand(&mut self, operand: &Operand, size: Size) {
@@ -221,7 +239,8 @@ impl Printer<'_> {
     fn select_float(&mut self, inst: &Inst, operands: [Operand; 2]) {
         let skip = inst.condition.expect("a conditional move has a condition").negated();
         self.text.put("j").put(skip.suffix()).put(" 1f\n\t");
-        self.inst(&Inst::new(Opcode::Mov, inst.size, &operands, inst.origin));
+        let copy = Inst::new(Opcode::Mov, inst.size, &operands, inst.origin);
+        self.inst(&Inst { is_vex: inst.is_vex, ..copy });
         self.text.put("\n1:");
     }
 

@@ -2,12 +2,12 @@
 //! opcode's row in the table and from the kinds of its operands.
 
 use glass_source::Span;
-use glass_ssa::Value;
+use glass_ssa::{Intern, Value};
 use smallvec::SmallVec;
 
 use super::{
-    Address, Condition, Effect, Flags, Opcode, Operand, Properties, RSP, Reg, RegisterSet, Role,
-    Size, Suffix, VReg, caller_saved,
+    Address, Condition, Effect, Flags, Form, Opcode, Operand, Properties, RSP, Reg, RegisterSet,
+    Role, Size, VReg, caller_saved,
 };
 
 /// A machine instruction.
@@ -15,6 +15,10 @@ use super::{
 pub struct Inst {
     /// What it does.
     pub opcode: Opcode,
+    /// What stands for its row of the table, if the opcode is [`Opcode::Named`].
+    pub form: Option<Intern<Form>>,
+    /// Whether it has the encoding of AVX, which starts its mnemonic with a `v`.
+    pub is_vex: bool,
     /// To how much.
     pub size: Size,
     /// What it asks of the flags, if it tests them.
@@ -61,12 +65,30 @@ impl Inst {
     /// An instruction with no condition, whose memory is ordinary.
     pub fn new(opcode: Opcode, size: Size, operands: &[Operand], origin: Origin) -> Inst {
         let operands = SmallVec::from_slice(operands);
-        Inst { opcode, size, condition: None, stability: Stability::Ordinary, operands, origin }
+        let stability = Stability::Ordinary;
+        Inst {
+            opcode,
+            form: None,
+            is_vex: false,
+            size,
+            condition: None,
+            stability,
+            operands,
+            origin,
+        }
     }
 
     /// Its opcode's row of the table.
     pub fn properties(&self) -> &'static Properties {
-        self.opcode.properties()
+        match self.form {
+            Some(form) => &form.as_ref().properties,
+            None => self.opcode.properties(),
+        }
+    }
+
+    /// Whether its [`Role::Tied`] operand is free to be in any register, as AVX lets it be.
+    pub fn is_untied(&self) -> bool {
+        self.is_vex && self.opcode != Opcode::Fcmov && self.form.is_none_or(|form| !form.keeps_tie)
     }
 
     /// The operands that the assembly shows or implies, each with its role.
@@ -79,16 +101,13 @@ impl Inst {
         match role {
             Role::ReadAs(size) => size,
             Role::Target => Size::Quad,
-            _ => self.size,
+            _ => self.form.map_or(self.size, |form| form.size_in_role(role)),
         }
     }
 
     /// How many bytes it touches when the operand with this role is in memory.
     pub fn bytes_in_role(&self, role: Role) -> u8 {
-        match self.properties().suffix {
-            Suffix::Lanes => 16,
-            _ => self.size_in_role(role).bytes(),
-        }
+        self.size_in_role(role).bytes()
     }
 
     /// Calls `visit` on each register, in order: those inside addresses and pinned ones too.

@@ -15,6 +15,7 @@
 //! by a jump or by falling through is left to the printer. Flags are never live into a block.
 
 mod condition;
+mod form;
 mod inst;
 mod journal;
 mod liveness;
@@ -29,6 +30,7 @@ use index_vec::IndexVec;
 use smallvec::SmallVec;
 
 pub use condition::Condition;
+pub use form::Form;
 pub use glass_regalloc::VReg;
 pub use inst::{Inst, Origin, Stability, Usage};
 pub(crate) use journal::place;
@@ -72,7 +74,7 @@ pub struct Function {
     pub blocks: IndexVec<BlockId, Block>,
     /// The blocks in the order of the text. The first is the entry, and has no predecessors.
     pub order: Vec<BlockId>,
-    /// What each virtual register holds: `Long`, `Quad`, `Float`, `Double` or `Floats`.
+    /// What each virtual register holds: `Long`, `Quad`, `Float`, `Double`, `Floats` or `Wide`.
     pub virtuals: IndexVec<VReg, Size>,
     /// The virtual register that holds each SSA value, or its low part, if one does.
     pub holders: IndexVec<Value, Option<VReg>>,
@@ -82,8 +84,8 @@ pub struct Function {
     pub canary: Option<SlotId>,
     /// Where the SSA function's variables are, for a debugger.
     pub homes: Vec<Home>,
-    /// The constant pool: each entry's bits, and its length in bytes.
-    pub constants: IndexVec<ConstantId, (u128, u8)>,
+    /// The constant pool: each entry's bits, the lower ones first, and its length in bytes.
+    pub constants: IndexVec<ConstantId, ([u128; 2], u8)>,
     /// Each jump table's targets. They are all among the successors of the jump that uses it.
     pub tables: IndexVec<TableId, Vec<BlockId>>,
     /// The blocks whose address the program has taken, with the symbols that stand for them.
@@ -94,6 +96,8 @@ pub struct Function {
     pub has_frame_pointer: bool,
     /// Whether the body moves `%rsp`, as `alloca` does.
     pub moves_stack_pointer: bool,
+    /// Whether it may use AVX, and so must use that encoding throughout.
+    pub uses_avx: bool,
     /// What the machine passes did, and why.
     pub log: Journal,
 }
@@ -181,6 +185,7 @@ impl Function {
             outgoing_bytes: 0,
             has_frame_pointer: false,
             moves_stack_pointer: false,
+            uses_avx: false,
             log: Journal::new(log),
         }
     }

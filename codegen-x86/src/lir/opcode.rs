@@ -13,7 +13,7 @@ use super::Size;
 
 /// What an instruction does with one of its operands. The registers inside an address are always
 /// read; the role says what happens to the memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     /// Written, after the others are read.
     Write,
@@ -34,7 +34,7 @@ pub enum Role {
 }
 
 /// What an instruction does with the condition flags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flags {
     /// Neither reads nor changes them.
     Kept,
@@ -61,7 +61,7 @@ impl Flags {
 }
 
 /// What an instruction does beyond its operands and the flags.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
     /// Nothing.
     Pure,
@@ -78,20 +78,20 @@ pub enum Effect {
 }
 
 /// How a mnemonic spells the instruction's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Suffix {
     /// It does not.
     Bare,
-    /// `b`, `w`, `l`, `q`, or for floating point `ss`, `sd`, `ps`, `pd`.
+    /// `b`, `w`, `l`, `q`, or for floating point `ss`, `sd`, `ps`.
     Sized,
-    /// The width of an integer vector's lanes: `b`, `w`, `d`, `q`.
+    /// The size of an integer, as vector instructions spell it: `b`, `w`, `d`, `q`.
     Lanes,
     /// The condition stands where the size would.
     Conditional,
 }
 
 /// One row of the table.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Properties {
     /// The mnemonic, without its suffix.
     pub mnemonic: &'static str,
@@ -137,7 +137,7 @@ const TARGET: &[Role] = &[Target];
 macro_rules! instruction_set {
     ($($name:ident $mnemonic:literal $suffix:ident $roles:ident $flags:ident $effect:ident $doc:literal;)*) => {
         /// What an instruction does. Its [`Properties`] say how.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Opcode {
             $(#[doc = $doc] $name,)*
         }
@@ -195,7 +195,7 @@ instruction_set! {
     Test      "test"       Sized       COMPARE        Changed   Pure       "Sets the flags as a bitwise and would.";
     Bt        "bt"         Sized       IN_REGISTERS   Changed   Pure       "Copies the numbered bit of the first operand to the carry.";
 
-    // Floating point, on one number or on a vector of them, as the size says.
+    // Floating point. AVX has its own encoding for each of these.
     MovBits   "mov"        Lanes       TRANSFER       Kept      Pure       "Moves bits between a general and a vector register.";
     Fzero     "xorps"      Bare        SOURCE         Kept      Pure       "Clears a vector register.";
     Fadd      "add"        Sized       BINARY         Kept      Commutes   "Adds.";
@@ -219,21 +219,11 @@ instruction_set! {
     Cvttsd2si "cvttsd2si"  Bare        FROM_DOUBLE    Kept      Pure       "`double` to signed integer, toward zero.";
     Cvtss2sd  "cvtss2sd"   Bare        UNARY          Kept      Pure       "`float` to `double`, in place.";
     Cvtsd2ss  "cvtsd2ss"   Bare        UNARY          Kept      Pure       "`double` to `float`, in place.";
-    Cvtdq2ps  "cvtdq2ps"   Bare        TRANSFER       Kept      Pure       "Four integers to four `float`s.";
-    Cvttps2dq "cvttps2dq"  Bare        TRANSFER       Kept      Pure       "Four `float`s to four integers.";
 
-    // Vectors of integers. The size is a lane's.
-    Padd      "padd"       Lanes       BINARY         Kept      Commutes   "Adds lanes.";
-    Psub      "psub"       Lanes       BINARY         Kept      Pure       "Subtracts lanes.";
-    Pmull     "pmull"      Lanes       BINARY         Kept      Commutes   "Multiplies 16-bit lanes.";
-    Pmuludq   "pmulud"     Lanes       BINARY         Kept      Commutes   "Multiplies the low halves of 64-bit lanes.";
-    Psll      "psll"       Lanes       BINARY         Kept      Pure       "Shifts every lane left by one count.";
-    Psrl      "psrl"       Lanes       BINARY         Kept      Pure       "Shifts zeros into every lane.";
-    Psra      "psra"       Lanes       BINARY         Kept      Pure       "Shifts its sign into every lane.";
-    Pcmpeq    "pcmpeq"     Lanes       BINARY         Kept      Commutes   "Makes a mask of the equal lanes.";
-    Pcmpgt    "pcmpgt"     Lanes       BINARY         Kept      Pure       "Makes a mask of the lanes that are greater, signed.";
-    Punpckl   "punpckl"    Lanes       BINARY         Kept      Pure       "Interleaves the low lanes of two vectors.";
-    Pshufd    "pshuf"      Lanes       WITH_IMMEDIATE Kept      Pure       "Picks four 32-bit lanes, by two bits of the immediate each.";
+    // Vectors.
+    Named     "named"      Bare        NONE           Kept      Pure       "Any instruction that brings a [`Form`](super::Form), in place of a row here.";
+    Widen     "widen"      Bare        UNARY          Kept      Pure       "Makes the rest of a vector register part of its value, with no code.";
+    Vzeroupper "vzeroupper" Bare       NONE           Kept      Barrier    "Clears the upper halves of all the vector registers.";
 
     // The x87 stack. The size of a memory operand is the instruction's.
     Fld       "fld"        Bare        SINK           Kept      X87        "Pushes a floating-point number.";

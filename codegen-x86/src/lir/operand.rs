@@ -24,10 +24,10 @@ pub enum Size {
     Float,
     /// One `double`.
     Double,
-    /// Four `float`s, or any 128 bits that are only moved or masked.
+    /// A vector of 128 bits.
     Floats,
-    /// Two `double`s.
-    Doubles,
+    /// One of 256.
+    Wide,
     /// One `long double`.
     Extended,
 }
@@ -41,7 +41,8 @@ impl Size {
             Size::Long | Size::Float => 4,
             Size::Quad | Size::Double => 8,
             Size::Extended => 10,
-            Size::Floats | Size::Doubles => 16,
+            Size::Floats => 16,
+            Size::Wide => 32,
         }
     }
 
@@ -57,7 +58,8 @@ impl Size {
             (Class::Int, _) => Size::Quad,
             (Class::Float, ..8) => Size::Float,
             (Class::Float, 8) => Size::Double,
-            (Class::Float, _) => Size::Floats,
+            (Class::Float, ..=16) => Size::Floats,
+            (Class::Float, _) => Size::Wide,
         }
     }
 

@@ -35,6 +35,11 @@ const VECTOR_NAMES: [&str; 16] = [
     "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14", "%xmm15",
 ];
 
+const WIDE_NAMES: [&str; 16] = [
+    "%ymm0", "%ymm1", "%ymm2", "%ymm3", "%ymm4", "%ymm5", "%ymm6", "%ymm7", "%ymm8", "%ymm9",
+    "%ymm10", "%ymm11", "%ymm12", "%ymm13", "%ymm14", "%ymm15",
+];
+
 /// The accumulator: results, and half of a product or dividend.
 pub const RAX: Register = Register(0);
 /// The fourth argument, and the count of a shift.
@@ -101,6 +106,7 @@ pub fn class_of(register: Register) -> Class {
 pub fn register_name(register: Register, size: Size) -> &'static str {
     match class_of(register) {
         Class::Int => GENERAL_NAMES[register.index()][size.bytes().min(8).ilog2() as usize],
+        Class::Float if size == Size::Wide => WIDE_NAMES[register.index() - 16],
         Class::Float => VECTOR_NAMES[register.index() - 16],
     }
 }
@@ -108,7 +114,7 @@ pub fn register_name(register: Register, size: Size) -> &'static str {
 /// The register that has this name at some width, with or without the `%`.
 pub fn register_named(name: &str) -> Option<Register> {
     let name = name.strip_prefix('%').unwrap_or(name);
-    let sizes = [Size::Byte, Size::Word, Size::Long, Size::Quad];
+    let sizes = [Size::Byte, Size::Word, Size::Long, Size::Quad, Size::Wide];
     all_registers()
         .find(|&register| sizes.iter().any(|&size| &register_name(register, size)[1..] == name))
 }

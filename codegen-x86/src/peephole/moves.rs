@@ -71,7 +71,7 @@ fn move_back(window: &Window) -> Option<Replacement> {
 /// `mov a, (m); mov (m), b`
 fn load_after_store(window: &Window) -> Option<Replacement> {
     let [(stored @ Operand::Mem(_), value), (to, loaded)] = two_moves(window)? else { return None };
-    let copy = || Inst::new(Mov, window[1].size, &[to, value], window[1].origin);
+    let copy = || Inst { operands: smallvec![to, value], ..window[1].clone() };
     (stored == loaded).then(|| smallvec![window[0].clone(), copy()])
 }
 

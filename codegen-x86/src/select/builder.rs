@@ -82,8 +82,7 @@ impl Selector<'_> {
     }
 
     pub fn fresh(&mut self, size: Size) -> Reg {
-        let size = if size == Size::Doubles { Size::Floats } else { size.max(Size::Long) };
-        Reg::Virtual(self.code.virtuals.push(size))
+        Reg::Virtual(self.code.virtuals.push(size.max(Size::Long)))
     }
 
     pub fn new_slot(&mut self, layout: Layout) -> Address {
@@ -91,6 +90,15 @@ impl Selector<'_> {
     }
 
     pub fn emit(&mut self, opcode: Opcode, size: Size, operands: &[Operand]) -> &mut Inst {
+        // A call, a return or an `asm` takes the size of a wide register that crosses it.
+        let is_wide = |operand: &Operand| match *operand {
+            Operand::Input(Reg::Virtual(vreg), _)
+            | Operand::Output(Reg::Virtual(vreg), _)
+            | Operand::Bound(Reg::Virtual(vreg), _) => self.code.virtuals[vreg] == Size::Wide,
+            _ => false,
+        };
+        let size =
+            if self.code.uses_avx && operands.iter().any(is_wide) { Size::Wide } else { size };
         self.stream.push(Item::Inst(Inst::new(opcode, size, operands, self.origin)));
         self.last_inst()
     }

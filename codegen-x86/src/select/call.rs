@@ -85,7 +85,8 @@ impl Selector<'_> {
         signature: &Signature,
         args: &[Value],
     ) -> Selected<Vec<Parts>> {
-        let convention = Convention::new(signature).or_else(|message| self.error(message))?;
+        let convention =
+            Convention::new(signature, self.features).or_else(|message| self.error(message))?;
         let saved_stack = self.reserve_outgoing(&convention);
         let mut operands = self.pass_arguments(target, signature, &convention, args);
         let mut results: Vec<Parts> =
@@ -276,13 +277,15 @@ impl Selector<'_> {
             && !signature.catches
             && self.code.canary.is_none()
             && aggregate_result(&signature).or(aggregate_result(&func.signature)).is_none()
-            && Convention::new(&signature).is_ok_and(|convention| convention.stack.size == 0)
+            && Convention::new(&signature, self.features)
+                .is_ok_and(|convention| convention.stack.size == 0)
     }
 
     pub fn select_tail_call(&mut self, call: Value, signature: &Signature) -> Selected<()> {
         self.begin_run(call);
         let args = self.func.args(call);
-        let convention = Convention::new(signature).or_else(|message| self.error(message))?;
+        let convention =
+            Convention::new(signature, self.features).or_else(|message| self.error(message))?;
         let target = match self.func.as_global(args[0]) {
             Some(_) => self.target(args[0]),
             None => Operand::Input(self.reg(args[0]), R11),

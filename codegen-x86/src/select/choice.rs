@@ -46,14 +46,8 @@ impl Selector<'_> {
         Some(self.binary(opcode, size, first, second))
     }
 
-    /// All ones in each lane where the comparison holds, which may not be `>` or `>=`.
-    pub fn float_mask(
-        &mut self,
-        comparison: Comparison,
-        size: Size,
-        left: Value,
-        right: Value,
-    ) -> Reg {
+    /// All ones if the comparison holds, which may not be `>` or `>=`.
+    fn float_mask(&mut self, comparison: Comparison, size: Size, left: Value, right: Value) -> Reg {
         let predicate: i64 = match comparison {
             Comparison::FEq => 0,
             Comparison::FLt => 1,

@@ -4,10 +4,24 @@
 //! is left here is the arithmetic that the program itself wrote, which has to be refused.
 
 use glass_source::Diagnostic;
-use glass_target::Features;
+use glass_ssa::Value;
+use glass_target::{BLOCK, Features};
 
-use super::Selected;
+use super::{Selected, Selector};
 use crate::lir::{Class, Effect, Function, Inst, Opcode, Reg, Size, class_of};
+
+impl Selector<'_> {
+    /// Refuses a vector that no register holds. `legalize` leaves one whole for an `asm` or a call.
+    pub fn check_vector_sizes(&self, value: Value) -> Selected<()> {
+        let ty = self.func.ty(value);
+        let register = if self.code.uses_avx { 2 * BLOCK } else { BLOCK };
+        if ty.is_vector() && ty.bytes() > register as u64 {
+            let (bytes, name) = (ty.bytes(), self.func.name);
+            return self.error(format!("`{name}` has no register for a vector of {bytes} bytes"));
+        }
+        Ok(())
+    }
+}
 
 pub(super) fn confine(code: &mut Function, features: Features) -> Selected<()> {
     if features == Features::BASELINE {

@@ -12,6 +12,7 @@
 
 use glass_ssa::{Extension, Portion, Type, Value};
 
+use super::vector::{FROM_REGISTERS, FROM_TWO};
 use super::{Parts, Selector, register_size, size_of};
 use crate::abi::{Piece, Place};
 use crate::lir::{Class, Opcode, Reg, Size};
@@ -54,7 +55,8 @@ impl Selector<'_> {
             [(0, low), (4, high)] if is_single(low) && is_single(high) => {
                 let low = self.reg(low);
                 let high = self.reg(high);
-                return self.lanewise(Opcode::Punpckl, Size::Long, low, high);
+                let inputs = [low, high].map(|half| (half.into(), Size::Floats));
+                return self.named("punpckldq", FROM_TWO, Size::Floats, &inputs);
             }
             _ => {}
         }
@@ -85,7 +87,10 @@ impl Selector<'_> {
         let size = size_of(ty);
         let mut word = match (piece.class, offset) {
             (class, 0) if class == size.class() => return part,
-            (Class::Float, 4) if ty == Type::F32 => return self.shuffle(part, [1; 4]),
+            (Class::Float, 4) if ty == Type::F32 => {
+                let inputs = [(part.into(), Size::Floats), (0b01_01_01_01.into(), Size::Byte)];
+                return self.named("pshufd", FROM_REGISTERS, Size::Floats, &inputs);
+            }
             (Class::Float, _) => {
                 let width = Size::of_register(Class::Int, piece.bytes.min(8));
                 self.compute(width, Opcode::MovBits, width, &[part.into()])

@@ -7,7 +7,7 @@ use glass_ssa::{BinaryOp, Conversion, Extension, Op, Type, UnaryOp, Value};
 use smallvec::smallvec;
 
 use super::builder::Item;
-use super::{Parts, Selected, Selector, part_sizes, register_size, size_of};
+use super::{Parts, Selected, Selector, register_size, size_of};
 use crate::lir::{Condition, Opcode, Reg, Size, Stability};
 
 impl Selector<'_> {
@@ -59,8 +59,7 @@ impl Selector<'_> {
         }
     }
 
-    /// This serves vectors too.
-    pub fn float_binary(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value) -> Reg {
+    fn float_binary(&mut self, op: BinaryOp, ty: Type, left: Value, right: Value) -> Reg {
         let opcode = match op {
             BinaryOp::FAdd => Opcode::Fadd,
             BinaryOp::FSub => Opcode::Fsub,
@@ -70,19 +69,18 @@ impl Selector<'_> {
         let (left, right) =
             if op.is_commutative() { self.commuted(left, right) } else { (left, right) };
         let (left, right) = (self.reg(left), self.reg_or_memory(right, size_of(ty)));
-        self.binary(opcode, arithmetic_size(ty), left, right)
+        self.binary(opcode, size_of(ty), left, right)
     }
 
-    /// So does this.
-    pub fn float_unary(&mut self, op: UnaryOp, ty: Type, operand: Value) -> Reg {
+    fn float_unary(&mut self, op: UnaryOp, ty: Type, operand: Value) -> Reg {
         let operand = self.reg(operand);
-        let lane_bits = ty.lane().bits();
+        let lane_bits = ty.bits();
         let signs =
             (1..=128 / lane_bits).fold(0, |signs, lane| signs | 1 << (lane * lane_bits - 1));
         let (opcode, mask) = match op {
             UnaryOp::FNeg => (Opcode::Fxor, signs),
             UnaryOp::FAbs => (Opcode::Fand, !signs),
-            _ => return self.unary(Opcode::Fsqrt, arithmetic_size(ty), operand),
+            _ => return self.unary(Opcode::Fsqrt, size_of(ty), operand),
         };
         let mask = self.pooled(mask, 16);
         self.compute(size_of(ty), opcode, Size::Floats, &[operand.into(), mask.into()])
@@ -165,16 +163,6 @@ impl Selector<'_> {
         if source.class() == result.class() {
             return parts;
         }
-        if to.bits() == 128 {
-            let room = self.scratch();
-            self.store_parts(room, &parts, part_sizes(from));
-            return self.load_parts(room, part_sizes(to));
-        }
         smallvec![self.compute(result, Opcode::MovBits, source.min(result), &[parts[0].into()])]
     }
-}
-
-/// The size that names a type's floating-point instructions.
-fn arithmetic_size(ty: Type) -> Size {
-    if ty == Type::F64x2 { Size::Doubles } else { size_of(ty) }
 }

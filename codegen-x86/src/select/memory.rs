@@ -84,6 +84,9 @@ impl Selector<'_> {
 
     pub fn store_value(&mut self, address: Address, value: Value) {
         let (func, ty) = (self.func, self.func.ty(value));
+        if self.store_from_vector(address, value) {
+            return;
+        }
         if self.is_x87_expression(value) {
             self.push_x87(value);
             self.emit(Opcode::Fstp, Size::Extended, &[address.into()]);

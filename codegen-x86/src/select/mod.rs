@@ -19,7 +19,8 @@
 //! | `builder` | Collects the code, and puts it back in forward order |
 //! | `operand`, `address` | Values as registers, immediates and memory |
 //! | `integer`, `divide`, `magic`, `wide` | Integer arithmetic, up to 128 bits |
-//! | `float`, `x87`, `vector` | The other kinds of arithmetic |
+//! | `float`, `x87` | Floating-point arithmetic |
+//! | `vector`, `shuffle`, `named` | Vectors |
 //! | `compare`, `choice`, `control`, `switch` | Conditions and branches |
 //! | `memory`, `words`, `atomic`, `stack`, `sharing`, `canary` | Loads, stores and the frame |
 //! | `call`, `entry`, `fields`, `variadic` | The two sides of a call |
@@ -44,9 +45,11 @@ mod float;
 mod integer;
 mod magic;
 mod memory;
+mod named;
 mod operand;
 mod processor;
 mod sharing;
+mod shuffle;
 mod stack;
 mod sum;
 mod switch;
@@ -62,7 +65,7 @@ use glass_source::{Diagnostic, Symbol};
 use glass_ssa::{
     Block, Conversion, Frequencies, Func, Globals, Log, Loop, Loops, Op, Type, Value, features_of,
 };
-use glass_target::Features;
+use glass_target::{Extension, Features};
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -132,6 +135,9 @@ pub(crate) fn select(
     let features = selector.features;
     let mut code = selector.finish();
     features::confine(&mut code, features)?;
+    if code.uses_avx {
+        crate::avx::encode(&mut code);
+    }
     Ok(code)
 }
 
@@ -142,12 +148,13 @@ impl<'a> Selector<'a> {
         globals: &'a Globals,
         options: &'a Options,
     ) -> Selected<Self> {
-        let convention = Convention::new(&func.signature);
+        let features = features_of(func.name, globals);
+        let convention = Convention::new(&func.signature, features);
         let mut selector = Selector {
             func,
             globals,
             options,
-            features: features_of(func.name, globals),
+            features,
             number,
             convention: convention.map_err(|message| Diagnostic::error(func.span, message))?,
             estimates: options.optimize.then(|| (Frequencies::new(func), func.loops())),
@@ -168,6 +175,7 @@ impl<'a> Selector<'a> {
             register_save_area: None,
             scratch: None,
         };
+        selector.code.uses_avx = features.has(Extension::Avx);
         let blocks = (0..func.block_limit()).map(Block::new);
         selector.code.blocks =
             blocks.map(|id| lir::Block::new(id, selector.frequency(id))).collect();
@@ -182,6 +190,7 @@ impl<'a> Selector<'a> {
             let is_swallowed = self.promised[value].is_none() && !func.uses(value).is_empty();
             if func.op(value).has_side_effects() || func.ty(value) == Type::Tuple || !is_swallowed {
                 self.begin_run(value);
+                self.check_vector_sizes(value)?;
                 let parts = self.select(value)?;
                 self.define(value, &parts);
             }
@@ -201,11 +210,20 @@ impl<'a> Selector<'a> {
             // These get their registers from their block, or from their tuple.
             Op::Phi | Op::Param(_) | Op::Extract(_) => Parts::new(),
             Op::Slot(layout) => self.select_slot(value, layout),
-            Op::Convert(Conversion::Bitcast) => self.select_bitcast(args[0], ty),
+            Op::Convert(Conversion::Bitcast) if !ty.is_vector() => self.select_bitcast(args[0], ty),
             Op::Unary(_) | Op::Binary(_) | Op::Convert(_) => self.select_arithmetic(value)?,
             Op::Strict(_) => self.select_strict(value)?,
-            Op::Compare(_) | Op::Splat if ty.is_vector() => smallvec![self.select_vector(value)?],
-            Op::Splat | Op::Reduce(_) => smallvec![self.select_vector(value)?],
+            Op::Compare(_) if ty.is_vector() => smallvec![self.select_vector(value)?],
+            Op::Splat
+            | Op::Shuffle(_)
+            | Op::Lane(_)
+            | Op::SetLane(_)
+            | Op::Blend
+            | Op::SignBits
+            | Op::Reduce(_)
+            | Op::Dot
+            | Op::SumDifferences
+            | Op::LoadMasked => smallvec![self.select_vector(value)?],
             Op::Compare(_) => smallvec![self.select_compare(value)],
             Op::Supports(feature) => smallvec![self.select_supports(feature)?],
             Op::Select => self.select_choice(value),
@@ -238,6 +256,7 @@ impl<'a> Selector<'a> {
         let args = self.func.args(value);
         match self.func.op(value) {
             Op::Store(access) => self.select_store(args[0], args[1], access),
+            Op::StoreMasked => self.select_store_masked(args[0], args[1], args[2])?,
             Op::MemCopy(access) => self.select_memory_copy(args, access)?,
             Op::MemSet(access) => self.select_memory_set(args, access)?,
             Op::Fence(ordering) => self.select_fence(ordering),
@@ -308,7 +327,7 @@ fn size_of(ty: Type) -> Size {
         Type::I32 => Size::Long,
         Type::F32 => Size::Float,
         Type::F64 => Size::Double,
-        _ if ty.is_vector() => Size::Floats,
+        Type::Vector(_) => Size::of_register(lir::Class::Float, ty.bytes()),
         _ => Size::Quad,
     }
 }

@@ -18,7 +18,7 @@ use crate::lir::{Address, Anchor, Class, ConstantId, Inst, Opcode, Operand, Reg,
 /// What is known of the constants that have been needed so far.
 #[derive(Default)]
 pub(super) struct Constants {
-    pool: FxHashMap<(u128, u8), ConstantId>,
+    pool: FxHashMap<([u128; 2], u8), ConstantId>,
     /// Where the current block's constants are made, if not in place.
     preheader: Option<Block>,
     hoisted: FxHashMap<Block, Vec<Inst>>,
@@ -31,9 +31,7 @@ impl Selector<'_> {
     pub fn parts(&mut self, value: Value) -> Parts {
         let ty = self.func.ty(value);
         match self.func.op(value) {
-            Op::Vector(lanes) => {
-                smallvec![self.constant(Size::Floats, Type::I128.lanes_in(&ty.bytes_of(&lanes))[0])]
-            }
+            Op::Vector(lanes) => smallvec![self.vector_constant(&ty.bytes_of(&lanes))],
             Op::Const(bits) => {
                 let halves = [bits.get() as u64, (bits.get() >> 64) as u64];
                 part_sizes(ty)
@@ -87,14 +85,8 @@ impl Selector<'_> {
             Op::Const(bits) if size.class() == Class::Float && bits.get() != 0 => {
                 self.pooled(bits.get(), size.bytes()).into()
             }
-            Op::Vector(lanes) if lanes.iter().any(|&lane| lane != 0) => {
-                self.pooled(Type::I128.lanes_in(&ty.bytes_of(&lanes))[0], size.bytes()).into()
-            }
-            Op::Load(access)
-                if size.bytes() <= size_of(ty).bytes()
-                    && (!ty.is_vector() || access.align.bytes() >= 16)
-                    && self.can_fold_load(value) =>
-            {
+            _ if ty.is_vector() => self.vector_or_memory(value, size),
+            Op::Load(_) if size.bytes() <= size_of(ty).bytes() && self.can_fold_load(value) => {
                 self.address(self.func.arg(value, 0)).into()
             }
             _ => self.reg(value).into(),
@@ -198,10 +190,20 @@ impl Selector<'_> {
 
     /// The address of these bits in the constant pool.
     pub fn pooled(&mut self, bits: u128, bytes: u8) -> Address {
+        self.pooled_blocks([bits, 0], bytes)
+    }
+
+    /// The same for up to twice as many.
+    pub fn pooled_blocks(&mut self, blocks: [u128; 2], bytes: u8) -> Address {
         let pool = &mut self.code.constants;
-        let id =
-            self.constants.pool.entry((bits, bytes)).or_insert_with(|| pool.push((bits, bytes)));
+        let entry = (blocks, bytes);
+        let id = self.constants.pool.entry(entry).or_insert_with(|| pool.push(entry));
         Address::of(Anchor::Constant(*id))
+    }
+
+    /// Whether the current block's constants are made before a loop.
+    pub fn hoists_constants(&self) -> bool {
+        self.constants.preheader.is_some()
     }
 
     /// The result of an instruction that gives the same wherever it runs.

@@ -32,7 +32,9 @@ impl Selector<'_> {
                 }
                 Op::Alloca(_) | Op::StackRestore => self.code.moves_stack_pointer = true,
                 Op::Call(signature) if signature.params.iter().any(is_over_aligned) => {
-                    self.code.moves_stack_pointer = true
+                    let convention = Convention::new(&signature, self.features);
+                    self.code.moves_stack_pointer |=
+                        convention.is_ok_and(|it| it.stack.align.bytes() > STACK_ALIGN);
                 }
                 Op::FrameAddress => self.code.has_frame_pointer = true,
                 _ => {}
@@ -191,6 +193,7 @@ fn is_over_aligned(param: &Param) -> bool {
         Param::Copy(whole) | Param::Field(Portion { whole, .. }) => {
             whole.layout.align.bytes() > STACK_ALIGN
         }
-        Param::Scalar(..) | Param::Result(_) => false,
+        Param::Scalar(ty, _) => ty.bytes() > STACK_ALIGN,
+        Param::Result(_) => false,
     }
 }

@@ -10,8 +10,10 @@
 //! ```
 //!
 //! `va_arg` repeats the caller's decision: the value is in registers if enough of them were left.
+//! An unnamed argument travels as it would without AVX, since the save area has no room for more.
 
 use glass_ssa::{Extension, Layout, Shape, Type, Value};
+use glass_target::Features;
 
 use super::{Parts, Selector, part_sizes};
 use crate::abi::{ARGUMENT_REGISTERS, Passing, Piece, VECTOR_ARGUMENTS, classify, classify_scalar};
@@ -84,7 +86,7 @@ impl Selector<'_> {
 
     pub fn select_va_arg(&mut self, list: Value, ty: Type) -> Parts {
         let list = self.address(list);
-        match classify_scalar(ty) {
+        match classify_scalar(ty, Features::BASELINE) {
             Passing::Registers(pieces) => self.next_pieces(list, &pieces, ty.layout()),
             _ => {
                 let from = self.next_on_stack(list, ty.layout());
@@ -95,7 +97,7 @@ impl Selector<'_> {
 
     pub fn select_va_arg_copy(&mut self, list: Value, to: Value, shape: &Shape) {
         let (list, to) = (self.address(list), self.address(to));
-        match classify(shape) {
+        match classify(shape, Features::BASELINE) {
             Passing::Registers(pieces) if pieces.is_empty() => {}
             Passing::Registers(pieces) => {
                 let parts = self.next_pieces(list, &pieces, shape.layout);

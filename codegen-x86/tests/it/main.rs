@@ -4,6 +4,7 @@ mod operations;
 mod passes;
 mod refusals;
 mod selection;
+mod vectors;
 
 use expect_test::Expect;
 use glass_codegen_x86::{Options, PASSES, compile_module};

@@ -204,11 +204,12 @@ fn variants() -> Vec<(Operation, Form)> {
     all.filter(is_usable).collect()
 }
 
-fn run(assembly: &str, input: &[u8]) -> Vec<u128> {
+/// Links some assembly with a `runner` in C, and gives what that writes for this input.
+pub fn run(runner: &str, assembly: &str, input: &[u8]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     for (name, contents) in
-        [("code.s", assembly.as_bytes()), ("runner.c", RUNNER.as_bytes()), ("input", input)]
+        [("code.s", assembly.as_bytes()), ("runner.c", runner.as_bytes()), ("input", input)]
     {
         fs::write(path(name), contents).unwrap();
     }
@@ -221,7 +222,7 @@ fn run(assembly: &str, input: &[u8]) -> Vec<u128> {
     let output =
         Command::new(path("a.out")).stdin(File::open(path("input")).unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", output.status);
-    output.stdout.as_chunks().0.iter().map(|&bytes| u128::from_le_bytes(bytes)).collect()
+    output.stdout
 }
 
 #[test]
@@ -254,7 +255,8 @@ fn the_machine_agrees_with_eval() {
     for level in [Level::O0, Level::O3] {
         let assembly =
             compile_module(&module, &Options { verify: true, ..Options::at_level(level) }).unwrap();
-        let results = run(&assembly, &input);
+        let output = run(RUNNER, &assembly, &input);
+        let results = output.as_chunks().0.iter().map(|&bytes| u128::from_le_bytes(bytes));
         assert_eq!(results.len(), cases.len());
         let wrong = cases.iter().zip(results).filter(|(case, found)| case.4 != *found);
         let wrong: Vec<String> =

@@ -1,5 +1,6 @@
 //! What works on vectors wherever they come from: a loop, straight-line code or the program's text.
 
+pub(crate) mod legalize;
 mod unit;
 
 pub use unit::VectorUnit;

@@ -35,7 +35,7 @@ impl Op {
 
     /// The types of the operands. Those of a phi, a `return` and an `asm` depend on more than the
     /// operation, and are not listed.
-    pub(crate) fn operand_types(self, subject: Type) -> Vec<Type> {
+    pub fn operand_types(self, subject: Type) -> Vec<Type> {
         use Op::*;
         use Type::{I1, I8, I64, Ptr, Tuple};
         match self.without_strictness() {

@@ -127,6 +127,11 @@ impl fmt::Display for VectorType {
 
 /// Constant vectors.
 impl Func {
+    /// Whether it has a vector, constant or not, or has had one since it was last renumbered.
+    pub fn has_vectors(&self) -> bool {
+        (0..self.value_limit()).any(|id| self.ty(Value::new(id)).is_vector())
+    }
+
     /// The constant with these lanes, less any bits that do not fit them. It may be a scalar.
     pub fn constant_of_lanes(&mut self, ty: Type, lanes: &[u128]) -> Value {
         assert_eq!(lanes.len(), ty.lanes() as usize, "a constant has bits for each lane");
