@@ -25,7 +25,7 @@ impl<'a> Lowering<'a, '_> {
         if self.types.is_complex(ty) {
             return Rvalue::Complex(self.complex_arithmetic(op, ty, left, right, span));
         }
-        let op = match self.types.as_integer(ty) {
+        let op = match self.types.as_integer(self.types.lane(ty).unwrap_or(ty)) {
             Some(kind) => integer_operator(op, kind.is_signed()),
             None => float_operator(op),
         };
@@ -46,7 +46,7 @@ impl<'a> Lowering<'a, '_> {
         };
         let (op, flags) = match negates {
             false => (UnaryOp::Not, Flags::NONE),
-            true if self.func.ty(value).is_float() => (UnaryOp::FNeg, Flags::NONE),
+            true if self.func.ty(value).lane().is_float() => (UnaryOp::FNeg, Flags::NONE),
             true => (UnaryOp::Neg, self.overflow_promise(operand.ty)),
         };
         let result = self.at(span).unary(op, value);

@@ -4,6 +4,7 @@ use glass_source::Span;
 use glass_ssa::{
     Access, Align, BinaryOp, Comparison, Conversion, Op, SizeQuery, Type, UnaryOp, Value,
 };
+use glass_target::Extensions;
 use glass_typeck::hir::{self, Builtin, Expr};
 use glass_typeck::types::Type as CType;
 
@@ -24,6 +25,7 @@ impl<'a> Lowering<'a, '_> {
                 let query = SizeQuery::numbered(kind, is_dynamic);
                 return Rvalue::Scalar(self.ask_size(query, &arguments[0], call.span));
             }
+            Builtin::Vector(op) => return self.vector_builtin(op, arguments, call),
             _ => {}
         }
         let values: Vec<Value> = arguments.iter().map(|argument| self.scalar(argument)).collect();
@@ -40,7 +42,9 @@ impl<'a> Lowering<'a, '_> {
             Builtin::VaArg => emit(self, Op::VaArg),
             Builtin::VaArgPack => emit(self, Op::VaArgPack),
             Builtin::VaArgPackLength => emit(self, Op::VaArgPackLength),
-            Builtin::IsConstant | Builtin::ObjectSize { .. } => unreachable!("it has been asked"),
+            Builtin::IsConstant | Builtin::ObjectSize { .. } | Builtin::Vector(_) => {
+                unreachable!("it has been lowered")
+            }
             Builtin::VaCopy => {
                 let size = self.types.fixed_size(self.pointee(arguments[0].ty));
                 self.at(span).mem_copy(values[0], values[1], size, Access::of(Type::Ptr))
@@ -65,6 +69,12 @@ impl<'a> Lowering<'a, '_> {
             Builtin::Supports(feature) => {
                 let has_it = self.at(span).emit(Op::Supports(feature), Type::I1, &[]);
                 self.truth_as(call.ty, has_it, span)
+            }
+            Builtin::Machine(instruction, immediate) => {
+                let needed = instruction.needs(self.func.ty(values[0]).bytes());
+                let needed = needed.fold(Extensions::NONE, Extensions::with);
+                self.check_extensions(instruction.name(), needed, span);
+                emit(self, Op::Machine(instruction, immediate))
             }
             Builtin::Overflow(op) => {
                 let overflowed = self.checked_arithmetic(op, arguments[0].ty, &values, span);

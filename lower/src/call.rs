@@ -9,8 +9,8 @@
 
 use glass_source::{Diagnostic, Span, Warning};
 use glass_ssa::{Flags, Linkage, Op, UnwantedCall, Value};
-use glass_target::Features;
 use glass_target::library::Library;
+use glass_target::{Extensions, Features};
 use glass_typeck::hir::{self, Complaint, Expr, ExprKind, FloatRules, PlaceKind};
 use glass_typeck::types::Type as CType;
 
@@ -74,7 +74,10 @@ impl<'a> Lowering<'a, '_> {
 
         if let Some(global @ hir::Global { attributes, .. }) = known {
             self.note_if_unwanted(global, call.span);
-            self.check_extensions(global, call.span);
+            if attributes.inlining == hir::Inlining::Always {
+                let name = global.name.unwrap_or(global.symbol);
+                self.check_extensions(name.as_str(), attributes.options.features.added, call.span);
+            }
             let flag = |is_set, flag| if is_set { flag } else { Flags::NONE };
             let twice = flag(attributes.returns_twice, Flags::RETURNS_TWICE);
             self.func.set_flags(result, twice | flag(attributes.is_cold, Flags::COLD));
@@ -108,15 +111,11 @@ impl<'a> Lowering<'a, '_> {
         self.context.module.unwanted_calls.push(UnwantedCall { callee: callee.symbol, complaint });
     }
 
-    /// A function that must be inlined, as an intrinsic must, can use only what its caller can.
-    fn check_extensions(&mut self, callee: &hir::Global, span: Span) {
-        if callee.attributes.inlining != hir::Inlining::Always {
-            return;
-        }
-        let needed =
-            Features { extensions: callee.attributes.options.features.added, ..Features::BASELINE };
+    /// An instruction, or a function that must be inlined, can use only what this function can.
+    pub fn check_extensions(&mut self, name: &str, extensions: Extensions, span: Span) {
+        let needed = Features { extensions, ..Features::BASELINE };
         let Some(lacking) = self.context.options.features.first_lacking(needed) else { return };
-        let (name, extension) = (callee.name.unwrap_or(callee.symbol), lacking.name());
+        let extension = lacking.name();
         let message = format!("`{name}` needs {extension}, which `{}` may not use", self.func.name);
         let help = format!(
             "compile with `-m{extension}`, or give the function `__attribute__((target(\"{extension}\")))`"

@@ -199,7 +199,7 @@ fn only(informative: Likelihood, expected: Likelihood) -> Likelihood {
     if expected == informative { expected } else { Likelihood::Unknown }
 }
 
-fn comparison(op: hir::Comparison, ty: Type, is_signed: bool) -> Comparison {
+pub fn comparison(op: hir::Comparison, ty: Type, is_signed: bool) -> Comparison {
     use Comparison::*;
     let [float, signed, unsigned] = match op {
         hir::Comparison::Equal => [FEq, Eq, Eq],

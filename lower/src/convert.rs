@@ -51,12 +51,21 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn convert_real(&mut self, value: Value, from: CType, to: CType, span: Span) -> Value {
+        let (source, target) = (self.func.ty(value), self.ir_type(to));
+        if source != target && (source.is_vector() || target.is_vector()) {
+            return self.at(span).convert(Conversion::Bitcast, target, value);
+        }
+        self.convert_lanes(value, from, to, span)
+    }
+
+    /// Converts a real number or a pointer, or each lane of a vector.
+    pub fn convert_lanes(&mut self, value: Value, from: CType, to: CType, span: Span) -> Value {
         use Conversion::*;
         let (source, target) = (self.func.ty(value), self.ir_type(to));
-        let (from_signed, to_signed) = (self.types.is_signed(from), self.types.is_signed(to));
+        let (from_signed, to_signed) = (self.has_signed_lanes(from), self.has_signed_lanes(to));
         let extend = if from_signed { SignExtend } else { ZeroExtend };
         let mut b = self.at(span);
-        match (source.is_float(), target.is_float()) {
+        match (source.lane().is_float(), target.lane().is_float()) {
             _ if source == target => value,
             (true, true) => b.convert(FloatToFloat, target, value),
             (true, false) if to_signed => b.convert(FloatToSigned, target, value),
@@ -71,7 +80,8 @@ impl<'a> Lowering<'a, '_> {
                 let address = b.resize(extend, Type::I64, value);
                 b.convert(Bitcast, Type::Ptr, address)
             }
-            _ => b.resize(extend, target, value),
+            _ if source.bits() > target.bits() => b.convert(Truncate, target, value),
+            _ => b.convert(extend, target, value),
         }
     }
 

@@ -23,7 +23,7 @@ use crate::place::Location;
 #[derive(Clone, Copy)]
 pub enum Rvalue {
     Void,
-    /// A real number or a pointer.
+    /// A real number, a pointer or a vector.
     Scalar(Value),
     /// The real and the imaginary part.
     Complex([Value; 2]),
@@ -143,7 +143,10 @@ impl<'a> Lowering<'a, '_> {
         Rvalue::Scalar(self.func.constant(self.ir_type(ty), bits))
     }
 
-    fn fetch(&mut self, place: &'a Place) -> Rvalue {
+    pub fn fetch(&mut self, place: &'a Place) -> Rvalue {
+        if let Some(value) = self.fetch_without_memory(place) {
+            return Rvalue::Scalar(value);
+        }
         let location = self.place(place);
         self.read(location)
     }
@@ -151,6 +154,11 @@ impl<'a> Lowering<'a, '_> {
     /// C leaves the order open. With the value first, the address need not survive a call in it.
     fn assign(&mut self, place: &'a Place, value: &'a Expr) -> Rvalue {
         let value = self.value(value);
+        if let Some((vector, index)) = self.local_lane(place) {
+            let vector = self.place(vector);
+            self.write_lane(vector, index, value.scalar());
+            return value;
+        }
         let location = self.place(place);
         self.write(location, value)
     }
@@ -158,6 +166,9 @@ impl<'a> Lowering<'a, '_> {
     /// `place op= operand`, which finds the place only once.
     fn update(&mut self, update: &'a Update, span: Span) -> Rvalue {
         let operand = self.arithmetic_operand(&update.operand);
+        if let Some((vector, index)) = self.local_lane(&update.place) {
+            return self.update_lane(update, vector, index, operand, span);
+        }
         let location = self.place(&update.place);
         if location.access.ordering.is_some() {
             return self.update_atomic(update, location, operand, span);

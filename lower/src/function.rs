@@ -18,7 +18,7 @@ use crate::jump::Jumps;
 use crate::lifetime::Lifetimes;
 use crate::place::Location;
 use crate::scope::Scopes;
-use crate::types::{is_passed_by_address, scalar_type, signature, with_tracking};
+use crate::types::{is_passed_by_address, passed_type, signature, with_tracking};
 
 /// The slot of each local that has been mentioned so far.
 pub type Slots = IndexVec<LocalId, Option<Value>>;
@@ -41,7 +41,7 @@ pub struct Lowering<'a, 'unit> {
     pub exits: Exits,
     pub lifetimes: Lifetimes,
     pub jumps: Jumps,
-    /// The loads that only fetch the neighbours of a bit-field that is being stored.
+    /// The loads that only fetch the neighbours of a bit-field or a lane that is being stored.
     pub bit_field_merges: FxHashSet<Value>,
 }
 
@@ -125,7 +125,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let mut arguments = Vec::new();
         for parameter in &self.source.parameters {
-            let ty = scalar_type(self.types, parameter.passed_as).unwrap_or(Type::Ptr);
+            let ty = passed_type(self.types, parameter.passed_as).unwrap_or(Type::Ptr);
             arguments.push(next_param(self, ty, self.source.locals[parameter.local].span));
         }
 

@@ -66,6 +66,7 @@ mod statement;
 mod switch;
 mod types;
 mod variable;
+mod vector;
 mod warning;
 
 use glass_source::{Diagnostics, SourceMap};

@@ -1,7 +1,7 @@
 //! C's types as the IR sees them.
 //!
 //! A real number, a pointer or a vector fits in one value. Anything else is bytes in memory, and crosses a
-//! call as an address. The call then describes the scalars inside, from which the back end works
+//! call as an address, as does a vector of a size that no register has. The call then describes the scalars inside, from which the back end works
 //! out whether the bytes travel in registers.
 
 use glass_ssa::{Extension, Field, Intern, Layout, Param, Part, Shape, Signature, Type};
@@ -16,8 +16,7 @@ pub fn scalar_type(types: &Types, ty: CType) -> Option<Type> {
         TypeKind::Integer(_) | TypeKind::Enum(_) => Some(integer_type(types.fixed_size(ty))),
         TypeKind::Float(kind) => Some(float_type(types, kind)),
         TypeKind::Pointer(_) => Some(Type::Ptr),
-        // Nothing is computed on a whole vector, so one type serves for all, and casts are free.
-        TypeKind::Vector(_) => Some(Type::I64x2),
+        TypeKind::Vector(lane, count) => scalar_type(types, lane)?.vector(count),
         _ => None,
     }
 }
@@ -54,7 +53,16 @@ pub fn variable_alignment(types: &Types, ty: CType, align: u64) -> u64 {
 
 /// Whether a call names a `ty` by its address.
 pub fn is_passed_by_address(types: &Types, ty: CType) -> bool {
-    types.is_aggregate(ty) || types.is_complex(ty)
+    match types.kind(ty) {
+        TypeKind::Vector(lane, 1) if !types.is_integer(lane) => true,
+        TypeKind::Vector(..) => !matches!(types.fixed_size(ty), 8 | 16 | 32),
+        _ => types.is_aggregate(ty) || types.is_complex(ty),
+    }
+}
+
+/// The type of the one value in which a `ty` crosses a call, if it does.
+pub fn passed_type(types: &Types, ty: CType) -> Option<Type> {
+    scalar_type(types, ty).filter(|_| !is_passed_by_address(types, ty))
 }
 
 /// The signature for these types. `variadic` counts the parameters before the `...`.
@@ -67,7 +75,7 @@ pub fn signature(
     let hidden = is_passed_by_address(types, result).then(|| Param::Result(shape(types, result)));
     Intern::new(Signature {
         params: hidden.into_iter().chain(parameters.map(|ty| param(types, ty))).collect(),
-        results: scalar_type(types, result).into_iter().collect(),
+        results: passed_type(types, result).into_iter().collect(),
         variadic: variadic.map(|named| named + usize::from(hidden.is_some())),
         ..Signature::default()
     })
@@ -88,7 +96,7 @@ pub fn with_tracking(
 }
 
 fn param(types: &Types, ty: CType) -> Param {
-    match scalar_type(types, ty) {
+    match passed_type(types, ty) {
         Some(narrow @ (Type::I8 | Type::I16)) => {
             let extension = if types.is_signed(ty) { Extension::Sign } else { Extension::Zero };
             Param::Scalar(narrow, Some(extension))
@@ -98,7 +106,7 @@ fn param(types: &Types, ty: CType) -> Param {
     }
 }
 
-/// What a calling convention needs to know of a struct, a union or a complex number.
+/// What a calling convention needs to know of what is passed by its address.
 pub fn shape(types: &Types, ty: CType) -> Intern<Shape> {
     Shapes { types, known: FxHashMap::default() }.of(ty)
 }

@@ -55,6 +55,10 @@ impl<'a> Lowering<'a, '_> {
     fn initialize(&mut self, id: LocalId, initializer: &'a Initializer) -> Location {
         let span = self.source.locals[id].span;
         let object = self.variable(id, span);
+        if let Some(vector) = self.vector_of_lanes(object.ty, initializer, span) {
+            self.store(object, vector);
+            return object;
+        }
         if initializer.clears {
             let (zero, size) = (self.func.int(Type::I8, 0), self.size_of(object.ty, span));
             self.at(span).emit(

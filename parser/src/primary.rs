@@ -38,6 +38,7 @@ pub fn primary_expression(start: Cursor) -> Parsed<Expr> {
         T!['('] => parentheses(start, expression.map(Box::new).map(ExprKind::Parenthesized))?,
         Terminal::Generic => cut(generic_selection).parse(next)?,
         Terminal::VaArg => cut(va_arg).parse(next)?,
+        Terminal::ConvertVector => cut(convert_vector).parse(next)?,
         Terminal::Offsetof => cut(offsetof).parse(next)?,
         Terminal::TypesCompatible => cut(types_compatible).parse(next)?,
         _ => return expected(start, "an expression"),
@@ -83,6 +84,15 @@ fn va_arg(input: Cursor) -> Parsed<ExprKind> {
     let (input, (list, of)) =
         parentheses(input, separated_pair(assignment_expression, token(T![,]), type_name))?;
     Ok((input, ExprKind::VaArg(Box::new(list), Box::new(of))))
+}
+
+/// ```text
+/// convert-vector = "__builtin_convertvector" "(" assignment-expression "," type-name ")"
+/// ```
+fn convert_vector(input: Cursor) -> Parsed<ExprKind> {
+    let (input, (vector, to)) =
+        parentheses(input, separated_pair(assignment_expression, token(T![,]), type_name))?;
+    Ok((input, ExprKind::ConvertVector(Box::new(vector), Box::new(to))))
 }
 
 /// ```text

@@ -63,6 +63,7 @@ pub enum Terminal {
     Real,
     Imaginary,
     VaArg,
+    ConvertVector,
     Offsetof,
     TypesCompatible,
     /// `__extension__`, which changes no meaning. The cursor skips it.
@@ -148,6 +149,7 @@ fn keyword(word: &str) -> Option<Terminal> {
         "__real__" | "__real" => Terminal::Real,
         "__imag__" | "__imag" => Terminal::Imaginary,
         "__builtin_va_arg" => Terminal::VaArg,
+        "__builtin_convertvector" => Terminal::ConvertVector,
         "__builtin_offsetof" => Terminal::Offsetof,
         "__builtin_types_compatible_p" => Terminal::TypesCompatible,
         "__extension__" => Terminal::Extension,

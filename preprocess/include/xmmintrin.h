@@ -1,102 +1,91 @@
-/* The intrinsics of SSE, on four floats, less those that need MMX. Most are one instruction, so each
-   is an `asm` that the macros below wrap in a function. */
+/* The intrinsics of SSE, on four floats. <simd-tables.h> explains the tables. */
 #ifndef _GLASSCC_XMMINTRIN_H
 #define _GLASSCC_XMMINTRIN_H
 
-#include <stdlib.h>
+#include <mmintrin.h>
+#if __STDC_HOSTED__
+#include <mm_malloc.h>
+#endif
 
-typedef float __m128 __attribute__((__vector_size__(16)));
-typedef float __m128_u __attribute__((__vector_size__(16), __aligned__(1)));
-typedef struct { long long __bits; } __m64;
+__SIMD_PUBLIC(float, __m128, 128)
+typedef __f32_128 __v4sf;
 
-#define __SIMD static __inline__ __attribute__((__always_inline__))
-#define __SIMD_AT(type, address) \
-    (((struct __attribute__((__packed__, __may_alias__)) { type __it; } *)(address))->__it)
+/* The tables for floats and doubles. S is the suffix of the names, T the type of the vector, and `bits`
+   the same as integers. */
+#define __SIMD_MEMORY(P, S, T, pointee, loose) \
+    __SIMD T P##_setzero##S(void) { return (T){ 0 }; } \
+    __SIMD T P##_undefined##S(void) { return (T){ 0 }; } \
+    __SIMD T P##_load##S(const pointee *__p) { return *(const T *)__p; } \
+    __SIMD T P##_loadu##S(const loose *__p) { return *(const T##_u *)__p; } \
+    __SIMD_STORE(P##_store##S, pointee, T, *(T *)__p = __a) \
+    __SIMD_STORE(P##_stream##S, pointee, T, *(T *)__p = __a) \
+    __SIMD_STORE(P##_storeu##S, loose, T, *(T##_u *)__p = __a)
+#define __SIMD_FLOATING(P, S, T, lane, count, bits) \
+    __SIMD_OPERATOR(T, P##_add##S, T, +) __SIMD_OPERATOR(T, P##_sub##S, T, -) \
+    __SIMD_OPERATOR(T, P##_mul##S, T, *) __SIMD_OPERATOR(T, P##_div##S, T, /) \
+    __SIMD_UNARY(T, P##_sqrt##S, T, __builtin_vector_sqrt) \
+    __SIMD_FROM(int, P##_movemask##S, T, __builtin_vector_sign_bits(__a)) \
+    __SIMD_EXTREMES(P, S, T, T) __SIMD_BITWISE(P, S, T, bits) \
+    __SIMD_SETS(P, S, T, T, lane, count) __SIMD_MEMORY(P, S, T, lane, lane)
+#define __SIMD_SINGLES(P, T) \
+    __SIMD_UNARY(T, P##_rcp_ps, T, __builtin_x86_rcpps) \
+    __SIMD_UNARY(T, P##_rsqrt_ps, T, __builtin_x86_rsqrtps) \
+    __SIMD_SHUFFLE(T, P##_unpacklo_ps, T, 0, 4, 1, 5) \
+    __SIMD_SHUFFLE(T, P##_unpackhi_ps, T, 2, 6, 3, 7)
 
-/* An instruction that makes its result from one operand. `to` and `from` are the kinds of register. */
-#define __SIMD_FROM(result, name, instruction, to, type, from) \
-    __SIMD result name(type __a) { \
-        result __r; __asm__(#instruction " %1, %0" : "=" #to(__r) : #from(__a)); return __r; }
-#define __SIMD_UNARY(result, name, instruction, type) __SIMD_FROM(result, name, instruction, x, type, x)
+/* What only 128 bits have: comparisons by name, and operations on the first lane alone. K is the last
+   letter of the suffixes. `code` is the instruction's number for a comparison, or for its mirror image. */
+#define __SIMD_COMPARE(T, K, name, all, code) \
+    __SIMD_FROM2(T, name##p##K, T, T, all) \
+    __SIMD_FROM2(T, name##s##K, T, T, __builtin_x86_cmps##K(__a, __b, code))
+#define __SIMD_MIRRORED(T, K, name, all, code) \
+    __SIMD_FROM2(T, name##p##K, T, T, all) \
+    __SIMD_FROM2(T, name##s##K, T, T, _mm_move_s##K(__a, __builtin_x86_cmps##K(__b, __a, code)))
+#define __SIMD_TEST(T, suffix, operator) \
+    __SIMD_FROM2(int, _mm_comi##suffix, T, T, __a[0] operator __b[0]) \
+    __SIMD_FROM2(int, _mm_ucomi##suffix, T, T, __a[0] operator __b[0])
+#define __SIMD_FIRST(T, name, other, value) __SIMD_FROM2(T, name, T, other, (__a[0] = value, __a))
+#define __SIMD_SCALARS(T, K, lane) \
+    __SIMD_FIRST(T, _mm_add_s##K, T, __a[0] + __b[0]) __SIMD_FIRST(T, _mm_sub_s##K, T, __a[0] - __b[0]) \
+    __SIMD_FIRST(T, _mm_mul_s##K, T, __a[0] * __b[0]) __SIMD_FIRST(T, _mm_div_s##K, T, __a[0] / __b[0]) \
+    __SIMD_FIRST(T, _mm_cvtsi32_s##K, int, __b) __SIMD_FIRST(T, _mm_cvtsi64_s##K, long long, __b) \
+    __SIMD_BINARY(T, _mm_min_s##K, T, __builtin_x86_mins##K) \
+    __SIMD_BINARY(T, _mm_max_s##K, T, __builtin_x86_maxs##K) \
+    __SIMD_COMPARE(T, K, _mm_cmpeq_, __a == __b, 0) __SIMD_COMPARE(T, K, _mm_cmpneq_, __a != __b, 4) \
+    __SIMD_COMPARE(T, K, _mm_cmplt_, __a < __b, 1) __SIMD_COMPARE(T, K, _mm_cmpnlt_, ~(__a < __b), 5) \
+    __SIMD_COMPARE(T, K, _mm_cmple_, __a <= __b, 2) __SIMD_COMPARE(T, K, _mm_cmpnle_, ~(__a <= __b), 6) \
+    __SIMD_MIRRORED(T, K, _mm_cmpgt_, __a > __b, 1) __SIMD_MIRRORED(T, K, _mm_cmpngt_, ~(__a > __b), 5) \
+    __SIMD_MIRRORED(T, K, _mm_cmpge_, __a >= __b, 2) __SIMD_MIRRORED(T, K, _mm_cmpnge_, ~(__a >= __b), 6) \
+    __SIMD_COMPARE(T, K, _mm_cmpunord_, __builtin_x86_cmpp##K(__a, __b, 3), 3) \
+    __SIMD_COMPARE(T, K, _mm_cmpord_, __builtin_x86_cmpp##K(__a, __b, 7), 7) \
+    __SIMD_TEST(T, eq_s##K, ==) __SIMD_TEST(T, neq_s##K, !=) __SIMD_TEST(T, lt_s##K, <) \
+    __SIMD_TEST(T, le_s##K, <=) __SIMD_TEST(T, gt_s##K, >) __SIMD_TEST(T, ge_s##K, >=) \
+    __SIMD_FROM(int, _mm_cvts##K##_si32, T, __builtin_x86_cvts##K##2sil(__a)) \
+    __SIMD_FROM(int, _mm_cvtts##K##_si32, T, __builtin_x86_cvtts##K##2sil(__a)) \
+    __SIMD_FROM(long long, _mm_cvts##K##_si64, T, __builtin_x86_cvts##K##2siq(__a)) \
+    __SIMD_FROM(long long, _mm_cvtts##K##_si64, T, __builtin_x86_cvtts##K##2siq(__a)) \
+    __SIMD_FROM(T, _mm_set_s##K, lane, (T){ __a }) \
+    __SIMD_FROM(T, _mm_load_s##K, const lane *, (T){ __SIMD_AT(lane, __a) }) \
+    __SIMD_FROM(T, _mm_load1_p##K, const lane *, _mm_set1_p##K(__SIMD_AT(lane, __a))) \
+    __SIMD_STORE(_mm_store_s##K, lane, T, __SIMD_AT(lane, __p) = __a[0]) \
+    __SIMD_STORE(_mm_store1_p##K, lane, T, _mm_storeu_p##K(__p, _mm_set1_p##K(__a[0])))
 
-/* An instruction that changes its first operand by its second. */
-#define __SIMD_MERGE(result, name, instruction, type, from) \
-    __SIMD result name(result __a, type __b) { \
-        __asm__(#instruction " %1, %0" : "+x"(__a) : #from(__b)); return __a; }
-#define __SIMD_BINARY(type, name, instruction) __SIMD_MERGE(type, name, instruction, type, x)
-
-/* The same with a constant as well, which only a macro can pass on. */
-#define __SIMD_MIX(type, instruction, a, b, from, n) __extension__({ \
-    type __r; \
-    __asm__(#instruction " %3, %2, %0" : "=x"(__r) : "0"((type)(a)), #from(b), "i"((n) & 255)); \
-    __r; })
-
-/* An operation on every lane (p), and on the first alone (s), of floats (s) or of doubles (d). */
-#define __SIMD_BOTH(type, name, kind) \
-    __SIMD_BINARY(type, _mm_##name##_p##kind, name##p##kind) \
-    __SIMD_BINARY(type, _mm_##name##_s##kind, name##s##kind)
-#define __SIMD_SWAPPED(type, name, other, kind) \
-    __SIMD type _mm_##name##_p##kind(type __a, type __b) { return _mm_##other##_p##kind(__b, __a); } \
-    __SIMD type _mm_##name##_s##kind(type __a, type __b) { \
-        return _mm_move_s##kind(__a, _mm_##other##_s##kind(__b, __a)); }
-#define __SIMD_TEST(type, name, operator, kind) \
-    __SIMD int _mm_comi##name##_s##kind(type __a, type __b) { return __a[0] operator __b[0]; } \
-    __SIMD int _mm_ucomi##name##_s##kind(type __a, type __b) { return __a[0] operator __b[0]; }
-
-/* What floats and doubles have in common. */
-#define __SIMD_FLOATING(type, lane, kind) \
-    __SIMD_BINARY(type, _mm_move_s##kind, movs##kind) \
-    __SIMD_BOTH(type, add, kind) __SIMD_BOTH(type, sub, kind) __SIMD_BOTH(type, mul, kind) \
-    __SIMD_BOTH(type, div, kind) __SIMD_BOTH(type, min, kind) __SIMD_BOTH(type, max, kind) \
-    __SIMD_BOTH(type, cmpeq, kind) __SIMD_BOTH(type, cmpneq, kind) \
-    __SIMD_BOTH(type, cmplt, kind) __SIMD_BOTH(type, cmpnlt, kind) \
-    __SIMD_BOTH(type, cmple, kind) __SIMD_BOTH(type, cmpnle, kind) \
-    __SIMD_BOTH(type, cmpord, kind) __SIMD_BOTH(type, cmpunord, kind) \
-    __SIMD_SWAPPED(type, cmpgt, cmplt, kind) __SIMD_SWAPPED(type, cmpngt, cmpnlt, kind) \
-    __SIMD_SWAPPED(type, cmpge, cmple, kind) __SIMD_SWAPPED(type, cmpnge, cmpnle, kind) \
-    __SIMD_TEST(type, eq, ==, kind) __SIMD_TEST(type, neq, !=, kind) \
-    __SIMD_TEST(type, lt, <, kind) __SIMD_TEST(type, le, <=, kind) \
-    __SIMD_TEST(type, gt, >, kind) __SIMD_TEST(type, ge, >=, kind) \
-    __SIMD_BINARY(type, _mm_and_p##kind, andp##kind) \
-    __SIMD_BINARY(type, _mm_andnot_p##kind, andnp##kind) \
-    __SIMD_BINARY(type, _mm_or_p##kind, orp##kind) \
-    __SIMD_BINARY(type, _mm_xor_p##kind, xorp##kind) \
-    __SIMD_BINARY(type, _mm_unpackhi_p##kind, unpckhp##kind) \
-    __SIMD_BINARY(type, _mm_unpacklo_p##kind, unpcklp##kind) \
-    __SIMD_UNARY(type, _mm_sqrt_p##kind, sqrtp##kind, type) \
-    __SIMD_FROM(int, _mm_movemask_p##kind, movmskp##kind, r, type, x) \
-    __SIMD_FROM(int, _mm_cvts##kind##_si32, cvts##kind##2si, r, type, x) \
-    __SIMD_FROM(int, _mm_cvtts##kind##_si32, cvtts##kind##2si, r, type, x) \
-    __SIMD_FROM(long long, _mm_cvts##kind##_si64, cvts##kind##2si, r, type, x) \
-    __SIMD_FROM(long long, _mm_cvtts##kind##_si64, cvtts##kind##2si, r, type, x) \
-    __SIMD_MERGE(type, _mm_cvtsi32_s##kind, cvtsi2s##kind, int, r) \
-    __SIMD_MERGE(type, _mm_cvtsi64_s##kind, cvtsi2s##kind, long long, r) \
-    __SIMD type _mm_setzero_p##kind(void) { return (type){ 0 }; } \
-    __SIMD type _mm_undefined_p##kind(void) { return (type){ 0 }; } \
-    __SIMD type _mm_set_s##kind(lane __a) { return (type){ __a }; } \
-    __SIMD type _mm_load_p##kind(const lane *__p) { return *(const type *)__p; } \
-    __SIMD type _mm_loadu_p##kind(const lane *__p) { return __SIMD_AT(type, __p); } \
-    __SIMD type _mm_load_s##kind(const lane *__p) { return (type){ __SIMD_AT(lane, __p) }; } \
-    __SIMD void _mm_store_p##kind(lane *__p, type __a) { *(type *)__p = __a; } \
-    __SIMD void _mm_stream_p##kind(lane *__p, type __a) { *(type *)__p = __a; } \
-    __SIMD void _mm_storeu_p##kind(lane *__p, type __a) { __SIMD_AT(type, __p) = __a; } \
-    __SIMD void _mm_store_s##kind(lane *__p, type __a) { __SIMD_AT(lane, __p) = __a[0]; }
-
-__SIMD_FLOATING(__m128, float, s)
-__SIMD_UNARY(__m128, _mm_rcp_ps, rcpps, __m128)
-__SIMD_UNARY(__m128, _mm_rsqrt_ps, rsqrtps, __m128)
-__SIMD_BINARY(__m128, _mm_movehl_ps, movhlps)
-__SIMD_BINARY(__m128, _mm_movelh_ps, movlhps)
-__SIMD __m128 _mm_sqrt_ss(__m128 __a) { __asm__("sqrtss %0, %0" : "+x"(__a)); return __a; }
-__SIMD __m128 _mm_rcp_ss(__m128 __a) { __asm__("rcpss %0, %0" : "+x"(__a)); return __a; }
-__SIMD __m128 _mm_rsqrt_ss(__m128 __a) { __asm__("rsqrtss %0, %0" : "+x"(__a)); return __a; }
-__SIMD float _mm_cvtss_f32(__m128 __a) { return __a[0]; }
+__SIMD_SHUFFLE(__m128, _mm_move_ss, __m128, 4, 1, 2, 3)
+__SIMD_SHUFFLE(__m128, _mm_movehl_ps, __m128, 6, 7, 2, 3)
+__SIMD_SHUFFLE(__m128, _mm_movelh_ps, __m128, 0, 1, 4, 5)
+__SIMD_FLOATING(_mm, _ps, __m128, float, 4, __i32_128)
+__SIMD_SINGLES(_mm, __m128)
+__SIMD_SCALARS(__m128, s, float)
+__SIMD_FROM(__m128, _mm_sqrt_ss, __m128, __builtin_x86_sqrtss(__a, __a))
+__SIMD_FROM(__m128, _mm_rcp_ss, __m128, __builtin_x86_rcpss(__a, __a))
+__SIMD_FROM(__m128, _mm_rsqrt_ss, __m128, __builtin_x86_rsqrtss(__a, __a))
+__SIMD_FROM(float, _mm_cvtss_f32, __m128, __a[0])
 #define _mm_cvt_ss2si _mm_cvtss_si32
 #define _mm_cvtt_ss2si _mm_cvttss_si32
 #define _mm_cvt_si2ss _mm_cvtsi32_ss
 
 #define _MM_SHUFFLE(d, c, b, a) ((d) << 6 | (c) << 4 | (b) << 2 | (a))
-#define _mm_shuffle_ps(a, b, n) __SIMD_MIX(__m128, shufps, a, (__m128)(b), x, n)
+#define _mm_shuffle_ps(f1, f2, n256) __SIMD_MIX(__m128, __m128, f1, f2, __SIMD_FIELDS(0, 4, n256))
 #define _MM_TRANSPOSE4_PS(a, b, c, d) do { \
         __m128 __low = _mm_unpacklo_ps(a, b), __low2 = _mm_unpacklo_ps(c, d); \
         __m128 __high = _mm_unpackhi_ps(a, b), __high2 = _mm_unpackhi_ps(c, d); \
@@ -104,52 +93,61 @@ __SIMD float _mm_cvtss_f32(__m128 __a) { return __a[0]; }
         (c) = _mm_movelh_ps(__high, __high2), (d) = _mm_movehl_ps(__high2, __high); \
     } while (0)
 
-/* `set` names the lanes from the last to the first, and `setr` in the order of memory. */
-__SIMD __m128 _mm_setr_ps(float __a, float __b, float __c, float __d) {
-    return (__m128){ __a, __b, __c, __d }; }
-__SIMD __m128 _mm_set_ps(float __d, float __c, float __b, float __a) {
-    return (__m128){ __a, __b, __c, __d }; }
-__SIMD __m128 _mm_set1_ps(float __a) {
-    __m128 __r; __asm__("shufps $0, %0, %0" : "=x"(__r) : "0"(__a)); return __r; }
-__SIMD __m128 _mm_load1_ps(const float *__p) { return _mm_set1_ps(*__p); }
-__SIMD __m128 _mm_loadr_ps(const float *__p) { return _mm_set_ps(__p[0], __p[1], __p[2], __p[3]); }
-__SIMD __m128 _mm_loadl_pi(__m128 __a, const __m64 *__p) {
-    __asm__("movlps %1, %0" : "+x"(__a) : "m"(*__p)); return __a; }
-__SIMD __m128 _mm_loadh_pi(__m128 __a, const __m64 *__p) {
-    __asm__("movhps %1, %0" : "+x"(__a) : "m"(*__p)); return __a; }
-__SIMD void _mm_store1_ps(float *__p, __m128 __a) { _mm_storeu_ps(__p, _mm_shuffle_ps(__a, __a, 0)); }
-__SIMD void _mm_storer_ps(float *__p, __m128 __a) { _mm_store_ps(__p, _mm_shuffle_ps(__a, __a, 0x1b)); }
-__SIMD void _mm_storel_pi(__m64 *__p, __m128 __a) { __asm__("movlps %1, %0" : "=m"(*__p) : "x"(__a)); }
-__SIMD void _mm_storeh_pi(__m64 *__p, __m128 __a) { __asm__("movhps %1, %0" : "=m"(*__p) : "x"(__a)); }
+__SIMD_FROM(__m128, _mm_loadr_ps, const float *, __SIMD_PICK(__m128, __m128, _mm_load_ps(__a), 3, 2, 1, 0))
+__SIMD_STORE(_mm_storer_ps, float, __m128, _mm_store_ps(__p, __SIMD_PICK(__m128, __m128, __a, 3, 2, 1, 0)))
+__SIMD_FROM2(__m128, _mm_loadl_pi, __m128, const __m64 *, __SIMD_INSERT(__m128, __f64_128, __a, __SIMD_AT(double, __b), 0))
+__SIMD_FROM2(__m128, _mm_loadh_pi, __m128, const __m64 *, __SIMD_INSERT(__m128, __f64_128, __a, __SIMD_AT(double, __b), 1))
+__SIMD_STORE(_mm_storel_pi, __m64, __m128, __SIMD_AT(double, __p) = ((__f64_128)__a)[0])
+__SIMD_STORE(_mm_storeh_pi, __m64, __m128, __SIMD_AT(double, __p) = ((__f64_128)__a)[1])
 #define _mm_set_ps1 _mm_set1_ps
 #define _mm_load_ps1 _mm_load1_ps
 #define _mm_store_ps1 _mm_store1_ps
 
+/* Between floats and the integers of MMX. */
+__SIMD_FROM(__m64, _mm_cvtps_pi32, __m128, ((__i64_128)__builtin_x86_cvtps2dq(_mm_movelh_ps(__a, __a)))[0])
+__SIMD_FROM(__m64, _mm_cvttps_pi32, __m128, ((__i64_128)__builtin_x86_cvttps2dq(_mm_movelh_ps(__a, __a)))[0])
+__SIMD_FROM2(__m128, _mm_cvtpi32_ps, __m128, __m64, (__a[0] = __b[0], __a[1] = __b[1], __a))
+__SIMD_FROM(__m128, _mm_cvtpi16_ps, __m64, __builtin_convertvector(__builtin_convertvector((__i16_64)__a, __i32_128), __m128))
+
 /* The control register. */
 __SIMD unsigned _mm_getcsr(void) { unsigned __r; __asm__ __volatile__("stmxcsr %0" : "=m"(__r)); return __r; }
 __SIMD void _mm_setcsr(unsigned __a) { __asm__ __volatile__("ldmxcsr %0" : : "m"(__a)); }
+#define __SIMD_CONTROL(mask, bits) _mm_setcsr((_mm_getcsr() & ~(mask)) | (bits))
+#define _MM_EXCEPT_INVALID 0x0001
+#define _MM_EXCEPT_DENORM 0x0002
+#define _MM_EXCEPT_DIV_ZERO 0x0004
+#define _MM_EXCEPT_OVERFLOW 0x0008
+#define _MM_EXCEPT_UNDERFLOW 0x0010
+#define _MM_EXCEPT_INEXACT 0x0020
+#define _MM_EXCEPT_MASK 0x003f
+#define _MM_GET_EXCEPTION_STATE() (_mm_getcsr() & _MM_EXCEPT_MASK)
+#define _MM_SET_EXCEPTION_STATE(state) __SIMD_CONTROL(_MM_EXCEPT_MASK, state)
+#define _MM_MASK_INVALID 0x0080
+#define _MM_MASK_DENORM 0x0100
+#define _MM_MASK_DIV_ZERO 0x0200
+#define _MM_MASK_OVERFLOW 0x0400
+#define _MM_MASK_UNDERFLOW 0x0800
+#define _MM_MASK_INEXACT 0x1000
+#define _MM_MASK_MASK 0x1f80
+#define _MM_GET_EXCEPTION_MASK() (_mm_getcsr() & _MM_MASK_MASK)
+#define _MM_SET_EXCEPTION_MASK(mask) __SIMD_CONTROL(_MM_MASK_MASK, mask)
 #define _MM_ROUND_NEAREST 0x0000
 #define _MM_ROUND_DOWN 0x2000
 #define _MM_ROUND_UP 0x4000
 #define _MM_ROUND_TOWARD_ZERO 0x6000
 #define _MM_ROUND_MASK 0x6000
 #define _MM_GET_ROUNDING_MODE() (_mm_getcsr() & _MM_ROUND_MASK)
-#define _MM_SET_ROUNDING_MODE(mode) _mm_setcsr((_mm_getcsr() & ~_MM_ROUND_MASK) | (mode))
+#define _MM_SET_ROUNDING_MODE(mode) __SIMD_CONTROL(_MM_ROUND_MASK, mode)
 #define _MM_FLUSH_ZERO_OFF 0x0000
 #define _MM_FLUSH_ZERO_ON 0x8000
 #define _MM_FLUSH_ZERO_MASK 0x8000
 #define _MM_GET_FLUSH_ZERO_MODE() (_mm_getcsr() & _MM_FLUSH_ZERO_MASK)
-#define _MM_SET_FLUSH_ZERO_MODE(mode) _mm_setcsr((_mm_getcsr() & ~_MM_FLUSH_ZERO_MASK) | (mode))
+#define _MM_SET_FLUSH_ZERO_MODE(mode) __SIMD_CONTROL(_MM_FLUSH_ZERO_MASK, mode)
 
-enum { _MM_HINT_NTA, _MM_HINT_T2, _MM_HINT_T1, _MM_HINT_T0 };
-#define _mm_prefetch(address, hint) __builtin_prefetch(address)
+enum _mm_hint { _MM_HINT_NTA, _MM_HINT_T2, _MM_HINT_T1, _MM_HINT_T0, _MM_HINT_ET1 = 6, _MM_HINT_ET0 };
+#define _mm_prefetch(p, n4) __builtin_prefetch(p)
 __SIMD void _mm_pause(void) { __builtin_ia32_pause(); }
 __SIMD void _mm_sfence(void) { __asm__ __volatile__("sfence" : : : "memory"); }
-
-extern int __simd_allocate(void **, size_t, size_t) __asm__("posix_memalign");
-__SIMD void *_mm_malloc(size_t __size, size_t __align) {
-    void *__p; return __simd_allocate(&__p, __align < 8 ? 8 : __align, __size) ? NULL : __p; }
-__SIMD void _mm_free(void *__p) { free(__p); }
 
 #include <emmintrin.h>
 

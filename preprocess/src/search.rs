@@ -28,7 +28,10 @@ macro_rules! embed {
 const EMBEDDED: &[(&str, &str)] = embed!(
     "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdatomic.h" "stdbool.h"
     "stdckdint.h" "stddef.h" "stdnoreturn.h" "tgmath.h"
-    "cet.h" "cpuid.h" "emmintrin.h" "immintrin.h" "xmmintrin.h"
+    "cet.h" "cpuid.h" "mm_malloc.h" "simd-tables.h" "immintrin.h" "x86intrin.h" "x86gprintrin.h"
+    "mmintrin.h" "xmmintrin.h" "emmintrin.h" "pmmintrin.h" "tmmintrin.h" "smmintrin.h"
+    "nmmintrin.h" "wmmintrin.h" "avxintrin.h" "avx2intrin.h" "fmaintrin.h"
+    "bmiintrin.h" "bmi2intrin.h" "lzcntintrin.h" "popcntintrin.h"
     "library/assert.h" "library/ctype.h" "library/errno.h" "library/inttypes.h" "library/math.h"
     "library/pthread.h" "library/stdint.h" "library/stdio.h" "library/stdlib.h" "library/string.h"
     "library/strings.h" "library/time.h" "library/unistd.h"

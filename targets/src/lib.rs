@@ -20,6 +20,7 @@ pub mod cpuid;
 mod extensions;
 mod feature_names;
 mod features;
+pub mod instructions;
 mod layouts;
 pub mod library;
 mod operations;

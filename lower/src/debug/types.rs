@@ -94,10 +94,9 @@ impl<'a> TypeTable<'a> {
             TypeKind::Array(element, length) => {
                 Type::Array(self.describe(element, frame), self.length(ty, element, length, frame))
             }
-            TypeKind::Vector(lane) => Type::Array(
-                self.describe(lane, frame),
-                Length::Fixed(size / types.fixed_size(lane)),
-            ),
+            TypeKind::Vector(lane, count) => {
+                Type::Array(self.describe(lane, frame), Length::Fixed(count.into()))
+            }
             TypeKind::Function(_) => self.function(ty, frame),
             TypeKind::Enum(id) => Type::Enum {
                 name: types.enums[id].tag,

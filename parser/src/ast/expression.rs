@@ -91,6 +91,8 @@ pub enum ExprKind {
     LabelAddress(Name),
     /// `__builtin_va_arg(list, type)`
     VaArg(Box<Expr>, Box<TypeName>),
+    /// `__builtin_convertvector(vector, type)`
+    ConvertVector(Box<Expr>, Box<TypeName>),
     /// `__builtin_offsetof(type, member.path[2])`. The path starts with a member and has no range.
     Offsetof(Box<TypeName>, Vec<Designator>),
     /// `__builtin_types_compatible_p(type, type)`

@@ -48,6 +48,7 @@ impl ToOutline for Expr {
             ExprKind::Statements(block) => node("statement expression").with(block),
             ExprKind::LabelAddress(label) => named("address of label", label),
             ExprKind::VaArg(list, of) => node("va_arg").with(list).with(of),
+            ExprKind::ConvertVector(vector, to) => node("convert vector").with(vector).with(to),
             ExprKind::Offsetof(record, path) => node("offsetof").with(record).with_all(path),
             ExprKind::TypesCompatible(left, right) => {
                 node("types compatible").with(left).with(right)

@@ -14,6 +14,7 @@ pub fn eval_lanes(op: Op, ty: Type, operand_ty: Type, args: &[&[u128]]) -> Optio
             if condition[0] != 0 { if_true } else { if_false }.to_vec()
         }
         (Op::IsConstant, _) => vec![1],
+        (Op::Machine(..), _) => return None,
         (Op::Convert(Conversion::Bitcast), &[lanes]) => ty.lanes_in(&operand_ty.bytes_of(lanes)),
         (Op::Splat, &[scalar]) => vec![scalar[0]; count],
         (Op::Shuffle(picks), &[first, second]) => {

@@ -54,6 +54,12 @@ impl Machine<'_> {
             Op::VaArgPack | Op::VaArgPackLength => {
                 return fault(FaultKind::Unsupported, "this needs its function to be inlined");
             }
+            Op::Machine(..) => {
+                return fault(
+                    FaultKind::Unsupported,
+                    "only the processor can run this instruction",
+                );
+            }
             op @ (Op::Param(_) | Op::Extract(_)) => match self.received(op) {
                 &[word] if !ty.is_vector() => Flow::Next(word),
                 words => Flow::NextWith(Box::new(words.into())),

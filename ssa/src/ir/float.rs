@@ -77,6 +77,7 @@ impl Func {
                 source().bits() > significant_bits(result)
             }
             Op::Reduce(op) => op.is_float(),
+            Op::Machine(..) => source().is_float(),
             op => op.strict().is_some(),
         }
     }
@@ -100,7 +101,9 @@ impl Func {
         if self.may_raise(value) {
             let lane = |at: usize| operands.iter().map(|lanes| lanes[at]).collect::<Lanes>();
             let mut lanes = (0..operand_ty.lanes() as usize).map(lane);
-            if matches!(op, Op::Reduce(_)) || !lanes.all(|lane| self.goes_well(value, &lane)) {
+            if matches!(op, Op::Reduce(_) | Op::Machine(..))
+                || !lanes.all(|lane| self.goes_well(value, &lane))
+            {
                 return None;
             }
         }

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr};
 
 use glass_source::Symbol;
+use glass_target::instructions::Instruction;
 use internment::Intern;
 
 use super::{
@@ -55,6 +56,9 @@ pub enum Op {
     ThreadLocal(Symbol),
     /// An `i1`: whether the processor that is running the program has the feature of this name.
     Supports(Symbol),
+    /// `[as its table says]` An instruction of the machine that a program has asked for by name,
+    /// with its constant byte if it takes one, and else 0.
+    Machine(Instruction, u8),
 
     // Vectors also have the arithmetic above, which works lane by lane.
     /// `[scalar]` A vector with the operand in every lane.
@@ -189,7 +193,7 @@ impl Op {
         matches!(self, Unary(_) | Binary(_) | Compare(_) | Convert(_) | Select | PtrAdd)
             || matches!(self, Splat | Shuffle(_) | Lane(_) | SetLane(_) | Blend | SignBits)
             || matches!(self, Reduce(_) | Dot | SumDifferences | ThreadLocal(_))
-            || matches!(self, IsConstant | ObjectSize(_) | Member(_))
+            || matches!(self, IsConstant | ObjectSize(_) | Member(_) | Machine(..))
     }
 
     /// Whether it must run even if no one uses its result. Every call counts here; a pass that

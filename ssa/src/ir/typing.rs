@@ -4,6 +4,8 @@
 //! `store i32`. The text format writes that type, the parser infers all the others from it, and
 //! the verifier checks them against the same table.
 
+use glass_target::instructions::Kind;
+
 use super::{Op, Type};
 
 /// Where an instruction's subject type shows.
@@ -28,6 +30,7 @@ impl Op {
             IsConstant | Shuffle(_) | Lane(_) | SignBits | Dot | SumDifferences => {
                 Subject::Operand(0)
             }
+            Machine(..) => Subject::Operand(0),
             Store(_) | StoreMasked => Subject::Operand(1),
             _ => Subject::None,
         }
@@ -50,6 +53,10 @@ impl Op {
             Blend => vec![subject.truth(), subject, subject],
             LoadMasked => vec![Ptr, subject.truth()],
             StoreMasked => vec![Ptr, subject, subject.truth()],
+            Machine(instruction, _) => {
+                let others = instruction.family().others.iter();
+                [subject].into_iter().chain(others.map(|&it| type_of_kind(it, subject))).collect()
+            }
             Extract(_) => vec![Tuple],
             Load(_) | Prefetch | StackRestore | VaStart | VaArg | IndirectJump(_) => vec![Ptr],
             Lifetime(_) | ObjectSize(_) | Member(_) => vec![Ptr],
@@ -80,6 +87,7 @@ impl Op {
             Dot => Type::I32.vector(subject.lanes() / 2).unwrap_or(subject),
             SumDifferences => Type::I64.vector(subject.lanes() / 8).unwrap_or(subject),
             Supports(_) => Type::I1,
+            Machine(instruction, _) => type_of_kind(instruction.family().result, subject),
             Slot(_) | PtrAdd | ThreadLocal(_) | Alloca(_) => Type::Ptr,
             StackSave | FrameAddress | ReturnAddress | Member(_) => Type::Ptr,
             IsConstant | VaArgPack | VaArgPackLength => Type::I32,
@@ -119,6 +127,7 @@ impl Op {
             LoadMasked => "load_masked",
             StoreMasked => "store_masked",
             Supports(_) => "supports",
+            Machine(..) => "machine",
             Extract(_) => "extract",
             ThreadLocal(_) => "thread_local",
             IsConstant => "is_constant",
@@ -155,6 +164,14 @@ impl Op {
             Trap => "trap",
             Unreachable => "unreachable",
         }
+    }
+}
+
+fn type_of_kind(kind: Kind, subject: Type) -> Type {
+    match kind {
+        Kind::Same => subject,
+        Kind::Narrow => Type::I64x2,
+        Kind::Integer(bytes) => Type::int(8 * u32::from(bytes)).expect("the table has real sizes"),
     }
 }
 

@@ -141,6 +141,12 @@ impl Cursor<'_> {
             "lane" => Lane(self.number()?),
             "set_lane" => SetLane(self.number()?),
             "supports" => Supports(self.name()?),
+            "machine" => {
+                let named = glass_target::instructions::Instruction::named;
+                let instruction = self.take("an instruction, such as `pshufb`", named)?;
+                let has_immediate = instruction.family().has_immediate;
+                Machine(instruction, if has_immediate { self.number()? } else { 0 })
+            }
             "thread_local" => ThreadLocal(self.global()?),
             "atomic" => Atomic(self.take("an atomic operator", AtomicOp::from_keyword)?, access),
             "fence" => Fence(self.take("an ordering", Ordering::from_keyword)?),

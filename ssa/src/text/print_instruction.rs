@@ -82,6 +82,10 @@ fn print_variant(f: &mut Formatter<'_>, op: Op) -> fmt::Result {
         Op::Shuffle(picks) => write!(f, " ({})", list(picks.iter())),
         Op::Lane(index) | Op::SetLane(index) => write!(f, " {index}"),
         Op::Supports(feature) => write!(f, " {}", name(feature)),
+        Op::Machine(instruction, immediate) => {
+            write!(f, " {}", instruction.name())?;
+            print_if(f, instruction.family().has_immediate, immediate)
+        }
         Op::ThreadLocal(symbol) => write!(f, " @{}", name(symbol)),
         Op::Atomic(op, _) => write!(f, " {op}"),
         Op::Fence(ordering) => write!(f, " {ordering}"),

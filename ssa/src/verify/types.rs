@@ -87,6 +87,9 @@ fn accepts(op: Op, ty: Type) -> bool {
         Op::Reduce(op) => ty.is_vector() && is_number && op.is_associative(),
         Op::Dot => ty.lane() == Type::I16 && ty.lanes() >= 2,
         Op::SumDifferences => ty.lane() == Type::I8 && ty.lanes() >= 8,
+        Op::Machine(instruction, _) => {
+            (ty.is_vector() || is_number) && instruction.accepts(ty.is_vector(), ty.bytes())
+        }
         Op::Load(_) | Op::Store(_) | Op::VaArg => is_data(ty),
         Op::Atomic(..) | Op::CompareSwap(_) => ty.is_int() && is_number || ty == Type::Ptr,
         Op::Switch(_) => ty.is_int() && is_number,

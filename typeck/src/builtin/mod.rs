@@ -11,12 +11,15 @@ mod locked;
 mod overflow;
 mod processor;
 mod query;
+mod shuffle;
 mod variadic;
+mod vector;
 
 pub use query::unknown_size;
 
 use glass_parser::ast::{self, Name};
 use glass_source::{Span, Symbol};
+use glass_target::instructions::Instruction;
 
 use crate::checker::{Checker, Entity};
 use crate::expression::{Operand, Purpose};
@@ -29,6 +32,9 @@ enum Known {
     Plain(&'static str),
     Variadic(&'static str),
     Processor(&'static str),
+    Machine(Instruction),
+    Shuffle(&'static str),
+    Vector(vector::Operation),
     Integer(integer::Operation),
     Float(float::Operation),
     Atomic(atomic::Operation),
@@ -41,8 +47,12 @@ const PLAIN: &str = "alloca assume_aligned choose_expr classify_type constant_p 
     __clear_cache";
 
 /// The builtins that take a type, and so are the parser's to recognize.
-const SYNTAX: [&str; 3] =
-    ["__builtin_offsetof", "__builtin_types_compatible_p", "__builtin_va_arg"];
+const SYNTAX: [&str; 4] = [
+    "__builtin_convertvector",
+    "__builtin_offsetof",
+    "__builtin_types_compatible_p",
+    "__builtin_va_arg",
+];
 
 /// The answer to `__has_builtin`.
 pub fn has_builtin(name: &str) -> bool {
@@ -57,6 +67,9 @@ fn recognize(name: &str) -> Option<Known> {
     (find(PLAIN).map(Known::Plain))
         .or_else(|| find(variadic::NAMES).map(Known::Variadic))
         .or_else(|| find(processor::NAMES).map(Known::Processor))
+        .or_else(|| Instruction::named(name.strip_prefix("x86_")?).map(Known::Machine))
+        .or_else(|| find(shuffle::NAMES).map(Known::Shuffle))
+        .or_else(|| vector::recognize(name).map(Known::Vector))
         .or_else(|| integer::recognize(name).map(Known::Integer))
         .or_else(|| float::recognize(name).map(Known::Float))
         .or_else(|| library::recognize(name).map(Known::Library))
@@ -94,6 +107,9 @@ impl Checker<'_> {
                 Known::Plain(name) => it.plain_builtin(name, call),
                 Known::Variadic(name) => it.variadic_builtin(name, call),
                 Known::Processor(name) => it.processor_builtin(name, call),
+                Known::Machine(instruction) => it.machine_builtin(instruction, call),
+                Known::Shuffle(name) => it.shuffle_builtin(name, call),
+                Known::Vector(operation) => it.vector_builtin(operation, call),
                 Known::Integer(operation) => it.integer_builtin(operation, call),
                 Known::Float(operation) => it.float_builtin(operation, call),
                 Known::Atomic(operation) => it.atomic_builtin(operation, call),
@@ -140,18 +156,18 @@ impl Checker<'_> {
 
     /// The arguments, of which there must be `N`.
     fn written<'t, const N: usize>(&mut self, call: Call<'t>) -> Option<&'t [ast::Expr; N]> {
-        let arguments = call.arguments.try_into().ok();
-        if arguments.is_none() {
-            let (name, given) = (call.name.symbol, call.arguments.len());
-            self.error(
-                call.span,
-                format!(
-                    "`{name}` takes {N} argument{}, not {given}",
-                    if N == 1 { "" } else { "s" }
-                ),
-            );
+        self.counted(call, N)?.try_into().ok()
+    }
+
+    /// The arguments, of which there must be `count`.
+    fn counted<'t>(&mut self, call: Call<'t>, count: usize) -> Option<&'t [ast::Expr]> {
+        let (name, given) = (call.name.symbol, call.arguments.len());
+        if given != count {
+            let plural = if count == 1 { "" } else { "s" };
+            self.error(call.span, format!("`{name}` takes {count} argument{plural}, not {given}"));
+            return None;
         }
-        arguments
+        Some(call.arguments)
     }
 
     /// The values of the arguments, of which there must be `N`.

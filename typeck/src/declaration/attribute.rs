@@ -130,7 +130,7 @@ impl Checker<'_> {
                     self.string_argument(name).map(|symbol| Name { symbol, span: name.span });
             }
             ("vector_size", [bytes]) => {
-                requests.vector_size = self.alignment(bytes).zip(Some(attribute.span))
+                requests.vector_size = self.vector_size(bytes).zip(Some(attribute.span))
             }
             ("weak", []) => attributes.is_weak = true,
             ("used", []) => attributes.is_used = true,
@@ -272,6 +272,15 @@ impl Checker<'_> {
             return None;
         }
         Some(value as u64)
+    }
+
+    fn vector_size(&mut self, bytes: &ast::Expr) -> Option<u64> {
+        let (value, _) = self.integer_constant(bytes, "the size of a vector")?;
+        let size = u64::try_from(value).ok().filter(|it| it.is_power_of_two());
+        if size.is_none() {
+            self.error(bytes.span, "the size of a vector must be a power of two");
+        }
+        size
     }
 
     /// The attribute counts arguments from 1.

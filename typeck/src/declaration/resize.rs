@@ -5,7 +5,7 @@ use glass_source::Span;
 
 use super::attribute::Requests;
 use crate::checker::Checker;
-use crate::types::{FloatKind, IntegerKind, Length, Signature, Type, TypeKind, VECTOR_SIZE};
+use crate::types::{FloatKind, IntegerKind, Length, MOST_LANES, Signature, Type, TypeKind};
 
 impl Checker<'_> {
     /// The type that a declarator makes of `base`.
@@ -58,15 +58,20 @@ impl Checker<'_> {
     }
 
     fn vector_of(&mut self, ty: Type, bytes: u64, span: Span) -> Type {
-        match (self.as_lane(ty), bytes) {
-            (Some(lane), VECTOR_SIZE) => {
-                let vector = self.types.intern(TypeKind::Vector(lane));
-                self.types.qualified(vector, ty.qualifiers())
+        let Some(lane) = self.as_lane(ty) else {
+            if span.is_in_system_header() {
+                return self.opaque_vector(bytes);
             }
-            _ if span.is_in_system_header() => self.opaque_vector(bytes),
-            (Some(_), _) => self.invalid(span, "only vectors of 16 bytes are supported").ty,
-            _ => self.wrong_type(span, "a vector holds integers, `float` or `double`", ty).ty,
+            return self.wrong_type(span, "a vector holds integers, `float` or `double`", ty).ty;
+        };
+        let count = bytes / self.types.fixed_size(lane);
+        if !(1..=MOST_LANES.into()).contains(&count) {
+            let message =
+                format!("a vector has from 1 to {MOST_LANES} lanes, and this has {count}");
+            return self.invalid(span, message).ty;
         }
+        let vector = self.types.intern(TypeKind::Vector(lane, count as u32));
+        self.types.qualified(vector, ty.qualifiers())
     }
 
     /// `ty` without its qualifiers and its typedef name, if a vector can hold it.
@@ -76,6 +81,7 @@ impl Checker<'_> {
             TypeKind::Integer(kind) if (8..=64).contains(&kind.width()) => {
                 Some(Type::integer(kind))
             }
+            TypeKind::Enum(id) => self.as_lane(Type::integer(self.types.enums[id].underlying)),
             TypeKind::Float(kind @ (FloatKind::Float | FloatKind::Double)) => {
                 Some(Type::float(kind))
             }
@@ -86,6 +92,6 @@ impl Checker<'_> {
     /// A struct stands in for a vector that we lack, so that the header which names it compiles.
     fn opaque_vector(&mut self, bytes: u64) -> Type {
         let lanes = self.types.array_of(Type::CHAR, Length::Fixed(bytes));
-        self.made_up_struct("<unsupported vector>", &[("<lanes>", lanes)], bytes.min(VECTOR_SIZE))
+        self.made_up_struct("<unsupported vector>", &[("<lanes>", lanes)], bytes)
     }
 }

@@ -23,7 +23,7 @@ impl Checker<'_> {
         let Some(place) = place else { return Expr::error(span) };
         if let Some(Operator::Arithmetic(op)) = op.map(Operator::from) {
             return match self.types.is_vector(place.ty) {
-                true => self.vector_update(place, op, value, span),
+                true => self.vector_update(place, op, value, Yields::New, span),
                 false => self.update(place, op, value, Yields::New, span),
             };
         }
@@ -44,6 +44,9 @@ impl Checker<'_> {
         match self.assignable(target) {
             Some(place) if self.types.is_scalar(place.ty) => {
                 self.update(place, op, Expr::integer(1, Type::INT, span), yields, span)
+            }
+            Some(place) if self.types.is_vector(place.ty) => {
+                self.vector_update(place, op, Expr::integer(1, Type::INT, span), yields, span)
             }
             Some(place) => {
                 self.wrong_type(target.span, "only a number or a pointer can step", place.ty)

@@ -146,7 +146,9 @@ impl Checker<'_> {
             self.warn_about_resized_pointer(value, to, span);
             return true;
         }
-        if types.is_vector(from) && types.is_vector(to) {
+        let is_bits =
+            |ty| types.is_vector(ty) || types.is_integer(ty) && !ty.same_shape(Type::BOOL);
+        if is_bits(from) && is_bits(to) && types.fixed_size(from) == types.fixed_size(to) {
             return true;
         }
         let union = types.record(to).filter(|it| it.kind == RecordKind::Union);

@@ -95,6 +95,7 @@ impl Checker<'_> {
             Syntax::Statements(block) => self.statement_expression(block, span),
             Syntax::LabelAddress(name) => self.label_address(*name, span),
             Syntax::VaArg(list, ty) => self.next_argument(list, ty, span),
+            Syntax::ConvertVector(vector, ty) => self.convert_vector(vector, ty, span),
             Syntax::Offsetof(ty, path) => self.offset_query(ty, path, span),
             Syntax::TypesCompatible(left, right) => self.compatibility_query(left, right, span),
         })

@@ -1,17 +1,20 @@
-//! The operators on GNU C's vectors, which are written out lane by lane.
+//! The operators on GNU C's vectors, which work lane by lane.
 //!
 //! ```text
-//! a + b      =>      (vector){ a[0] + b[0], a[1] + b[1], … }
+//! a * 2 < b      =>      compare less (a * splat(2), b)
 //! ```
 //!
-//! So later stages only ever move a vector about. A program that wants the machine's own vector
-//! instructions gets them from `<emmintrin.h>`.
+//! Nothing is promoted, so lanes of `char` wrap at eight bits. A number stands for itself in every
+//! lane. A comparison gives a *mask*, whose lanes have all their bits set where it holds.
 
+use glass_parser::ast;
 use glass_source::Span;
 
 use crate::checker::Checker;
-use crate::hir::{BinaryOp, Comparison, Expr, Initializer, Place, PlaceKind, Store, UnaryOp};
-use crate::types::{IntegerKind, Type, TypeKind, VECTOR_SIZE};
+use crate::hir::{
+    BinaryOp, Builtin, Comparison, Expr, ExprKind, Place, UnaryOp, Update, VectorOp, Yields,
+};
+use crate::types::{IntegerKind, Type, TypeKind};
 
 impl Checker<'_> {
     pub(super) fn has_vector(&self, operands: &[Expr]) -> bool {
@@ -19,58 +22,49 @@ impl Checker<'_> {
     }
 
     /// Whether one vector converts to another without a cast: the lanes may differ only in sign.
-    pub(super) fn are_alike_vectors(&self, left: Type, right: Type) -> bool {
+    pub fn are_alike_vectors(&self, left: Type, right: Type) -> bool {
+        let types = &self.types;
         let describe = |ty| {
-            self.types
-                .lane(ty)
-                .map(|lane| (self.types.is_integer(lane), self.types.fixed_size(lane)))
+            Some((types.is_integer(types.lane(ty)?), types.lane_count(ty), types.fixed_size(ty)))
         };
         describe(left).is_some() && describe(left) == describe(right)
     }
 
-    /// Lanes wrap around, as they do in the machine.
     pub(super) fn vector_arithmetic(
         &mut self,
         op: BinaryOp,
         operands: [Expr; 2],
         span: Span,
     ) -> Expr {
-        use BinaryOp::{Add, Multiply, ShiftLeft, Subtract};
-        self.lane_by_lane(operands, span, |it, [left, right]| {
-            let (lane, may_overflow) =
-                (left.ty, matches!(op, Add | Subtract | Multiply | ShiftLeft));
-            let working = if may_overflow && it.types.is_integer(lane) { Type::SIZE } else { lane };
-            let result = it.arithmetic(op, [it.convert(left, working), right], span);
-            it.convert(result, lane)
-        })
+        let ty = self.working_vector(Some(op), operands.each_ref().map(|it| it.ty));
+        match operands.map(|operand| self.as_vector(operand, ty)) {
+            [Some(left), Some(right)] if self.check_operator(op, ty, span) => {
+                left.binary(op, right).at(span)
+            }
+            _ => Expr::error(span),
+        }
     }
 
     pub(super) fn vector_unary(&mut self, op: UnaryOp, operand: Expr, span: Span) -> Expr {
-        self.lane_by_lane([operand], span, |it, [value]| {
-            let lane = value.ty;
-            match it.types.is_integer(lane) {
-                true => it.convert(it.convert(value, Type::SIZE).unary(op), lane),
-                false if op == UnaryOp::Negate => value.unary(op),
-                false => it.wrong_type(span, "`~` needs integers", lane),
-            }
-        })
+        if op == UnaryOp::Complement && !self.has_integer_lanes(operand.ty) {
+            return self.wrong_type(span, "`~` needs integers", operand.ty);
+        }
+        operand.unary(op).at(span)
     }
 
-    /// A lane of the result has all its bits set where the comparison holds.
     pub(super) fn vector_comparison(
         &mut self,
         comparison: Comparison,
         operands: [Expr; 2],
         span: Span,
     ) -> Expr {
-        self.lane_by_lane(operands, span, |it, [left, right]| {
-            let mask = IntegerKind::of_size(it.types.fixed_size(left.ty), true);
-            let [left, right] = it.balance([left, right]);
-            it.convert(
-                left.compare(comparison, right).unary(UnaryOp::Negate),
-                mask.map_or(Type::ERROR, Type::integer),
-            )
-        })
+        let ty = self.working_vector(None, operands.each_ref().map(|it| it.ty));
+        let [Some(left), Some(right)] = operands.map(|operand| self.as_vector(operand, ty)) else {
+            return Expr::error(span);
+        };
+        let count = self.types.lane_count(ty);
+        let mask = self.integer_vector(self.types.fixed_size(ty) / u64::from(count), true, count);
+        Expr::builtin(Builtin::Vector(VectorOp::Compare(comparison)), vec![left, right], mask, span)
     }
 
     /// `place op= value`
@@ -79,69 +73,85 @@ impl Checker<'_> {
         place: Place,
         op: BinaryOp,
         value: Expr,
+        yields: Yields,
         span: Span,
     ) -> Expr {
-        self.with_prelude(|it| {
-            let (ty, address) = (place.ty, it.address(place));
-            let place = it.share(address).pointee(ty);
-            let new = it.vector_arithmetic(op, [place.clone().load(), value], span);
-            place.assign(it.convert(new, ty))
-        })
+        let ty = place.ty.unqualified();
+        let working = self.working_vector(Some(op), [ty, value.ty]);
+        let working = if self.are_alike_vectors(working, ty) { working } else { ty };
+        match self.as_vector(value, working) {
+            Some(operand) if self.check_operator(op, ty, span) => {
+                let update = Update { place, op, operand, yields };
+                Expr::new(ExprKind::Update(Box::new(update)), ty, span)
+            }
+            _ => Expr::error(span),
+        }
     }
 
-    /// The vector of what `compute` gives for each lane. A number stands for itself in every lane.
-    fn lane_by_lane<const N: usize>(
+    /// `__builtin_convertvector(vector, type)` converts each lane, where a cast keeps the bits.
+    pub(super) fn convert_vector(
         &mut self,
-        operands: [Expr; N],
+        vector: &ast::Expr,
+        to: &ast::TypeName,
         span: Span,
-        compute: impl Fn(&mut Self, [Expr; N]) -> Expr,
     ) -> Expr {
-        let vectors = operands.iter().filter_map(|it| Some((it.ty, self.types.lane(it.ty)?)));
-        let (vector, lane) = vectors
-            .min_by_key(|&(_, lane)| self.types.is_signed(lane))
-            .expect("an operand is a vector");
-        if let Some(misfit) = operands.iter().find(|it| !self.goes_with_vector(it.ty, vector, lane))
-        {
-            let rule = format!("this does not go with {}", self.types.describe(vector));
-            return self.wrong_type(misfit.span, &rule, misfit.ty);
+        let vector = self.value(vector);
+        let to = self.type_name(to).unqualified();
+        if let Some(&misfit) = [vector.ty, to].iter().find(|&&it| !self.types.is_vector(it)) {
+            return self.wrong_type(span, "`__builtin_convertvector` needs vectors", misfit);
         }
-        self.with_prelude(|it| {
-            let saved = operands.map(|operand| {
-                let ty = if it.types.is_vector(operand.ty) { vector } else { lane };
-                it.save(it.convert(operand, ty))
-            });
-            let size = it.types.fixed_size(lane);
-            let store = |index| {
-                let lanes = saved.clone().map(|place| it.lane_of(place, index));
-                Store { offset: index * size, bits: None, value: compute(it, lanes) }
-            };
-            let stores = (0..VECTOR_SIZE / size).map(store).collect();
-            it.vector_literal(stores, span)
-        })
+        if self.types.lane_count(vector.ty) != self.types.lane_count(to) {
+            return self.invalid(span, "these vectors differ in their number of lanes");
+        }
+        Expr::builtin(Builtin::Vector(VectorOp::Convert), vec![vector], to, span)
     }
 
-    fn goes_with_vector(&self, ty: Type, vector: Type, lane: Type) -> bool {
-        let is_real_float = |ty| matches!(self.types.kind(ty), TypeKind::Float(_));
-        self.are_alike_vectors(ty, vector)
-            || self.types.is_integer(ty)
-            || (is_real_float(ty) && is_real_float(lane))
+    /// The vector of `count` integers of `size` bytes.
+    pub fn integer_vector(&mut self, size: u64, is_signed: bool, count: u32) -> Type {
+        let kind = IntegerKind::of_size(size, is_signed).expect("a lane has an integer's size");
+        self.types.intern(TypeKind::Vector(Type::integer(kind), count))
     }
 
-    fn lane_of(&self, operand: Place, index: u64) -> Expr {
-        let Some(ty) = self.types.lane(operand.ty) else { return operand.load() };
+    pub fn has_integer_lanes(&self, ty: Type) -> bool {
+        self.types.lane(ty).is_some_and(|lane| self.types.is_integer(lane))
+    }
+
+    /// The type in which an operator works. Unsigned lanes prevail, but a shift's count has no say.
+    fn working_vector(&self, op: Option<BinaryOp>, operands: [Type; 2]) -> Type {
+        let shifts = matches!(op, Some(BinaryOp::ShiftLeft | BinaryOp::ShiftRight));
+        let vectors = operands.into_iter().filter_map(|ty| Some((ty, self.types.lane(ty)?)));
+        let chosen = vectors.min_by_key(|&(_, lane)| !shifts && self.types.is_signed(lane));
+        chosen.expect("an operand is a vector").0
+    }
+
+    fn check_operator(&mut self, op: BinaryOp, ty: Type, span: Span) -> bool {
+        use BinaryOp::{Add, Divide, Multiply, Subtract};
+        let fits = matches!(op, Add | Subtract | Multiply | Divide) || self.has_integer_lanes(ty);
+        if !fits {
+            self.wrong_type(span, "this operator needs integers", ty);
+        }
+        fits
+    }
+
+    /// An operand as a value of the type `vector`, if it goes with that.
+    fn as_vector(&mut self, operand: Expr, vector: Type) -> Option<Expr> {
+        let lane = self.types.lane(vector)?;
         let span = operand.span;
-        let index = Box::new(Expr::integer(index, Type::LONG, span));
-        Place { kind: PlaceKind::Element(Box::new(operand), index), ty, span }.load()
-    }
-
-    fn vector_literal(&mut self, stores: Vec<Store>, span: Span) -> Expr {
-        let lane = stores[0].value.ty;
-        if lane.is_error() {
-            return Expr::error(span);
+        let is_real_float = |ty| matches!(self.types.kind(ty), TypeKind::Float(_));
+        if self.are_alike_vectors(operand.ty, vector) {
+            return Some(self.convert(operand, vector));
         }
-        let ty = self.types.intern(TypeKind::Vector(lane));
-        let initializer = Box::new(Initializer { clears: false, stores });
-        Place { kind: PlaceKind::Literal(self.add_local(None, ty, span), initializer), ty, span }
-            .load()
+        if self.types.is_integer(operand.ty) || is_real_float(operand.ty) && is_real_float(lane) {
+            let number = self.convert(operand, lane);
+            return Some(Expr::builtin(
+                Builtin::Vector(VectorOp::Splat),
+                vec![number],
+                vector,
+                span,
+            ));
+        }
+        let rule = format!("this does not go with {}", self.types.describe(vector));
+        self.wrong_type(span, &rule, operand.ty);
+        None
     }
 }

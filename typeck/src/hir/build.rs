@@ -118,7 +118,7 @@ impl Place {
     }
 
     /// The whole object that this is a part of: `s` for `s.a[1].b`.
-    pub(crate) fn root(&self) -> &Place {
+    pub fn root(&self) -> &Place {
         match &self.kind {
             PlaceKind::Member { record: whole, .. }
             | PlaceKind::Element(whole, _)

@@ -5,8 +5,9 @@
 //! other operations, as `__builtin_isnan(x)` is `x != x`. The checker rewrites all those.
 
 use glass_source::Symbol;
+use glass_target::instructions::Instruction;
 
-use super::{BinaryOp, Yields};
+use super::{BinaryOp, Comparison, Yields};
 
 /// A primitive operation. Each is shown with its arguments, where `T` is one type throughout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +67,57 @@ pub enum Builtin {
     MakeComplex,
     /// `int ()`: whether the processor has the feature of this name, as 0 or 1.
     Supports(Symbol),
+    /// An operation on vectors.
+    Vector(VectorOp),
+    /// One of the machine's own instructions, with its constant byte or 0.
+    Machine(Instruction, u8),
     /// An atomic operation. `T` is an integer of 1, 2, 4 or 8 bytes.
     Atomic(AtomicOp, MemoryOrder),
+}
+
+/// An operation on vectors of a type `V`. A mask `M` has integer lanes, as many and as wide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VectorOp {
+    /// `V (lane)`: the number in every lane.
+    Splat,
+    /// `M (V, V)`: all ones in the lanes where the comparison holds.
+    Compare(Comparison),
+    /// Converts each lane to the result's type of lane.
+    Convert,
+    /// `(V, V, constants…)`: the lanes with those numbers, counting on through the second vector.
+    Shuffle,
+    /// `V (V, M)` or `V (V, V, M)`: likewise by the lanes of `M`, modulo the number of lanes.
+    Permute,
+    /// `V (M, V if_true, V if_false)`
+    Blend,
+    /// `V (V a, V b)`: `a < b ? a : b`.
+    Min,
+    /// `V (V a, V b)`: `a > b ? a : b`.
+    Max,
+    /// `V (V, V)`: the sum, or the nearest number that a lane can hold.
+    AddSaturating,
+    /// `V (V, V)`: the difference, likewise.
+    SubtractSaturating,
+    /// `V (V, V)`: the mean of unsigned lanes, rounded up.
+    Average,
+    /// `V (V, V)`: the upper half of each product.
+    MultiplyHigh,
+    /// `V (V)`: the magnitude of signed lanes.
+    Abs,
+    /// `V (V)`: the square root.
+    Sqrt,
+    /// `(V)`: the nearest numbers that the result's lanes, which are half as wide, can hold.
+    Narrow,
+    /// `(V, V)`: adds each two products of `short` lanes into an `int`.
+    Dot,
+    /// `(V, V)`: adds each eight distances between unsigned bytes into a `long`.
+    SumDifferences,
+    /// `unsigned long (V)`: the highest bit of each lane.
+    SignBits,
+    /// `M (const void *, M)`: the lanes that the mask chooses, and zeros.
+    LoadMasked,
+    /// `void (void *, M value, M mask)`: stores the lanes that the mask chooses.
+    StoreMasked,
 }
 
 /// What an atomic builtin does.

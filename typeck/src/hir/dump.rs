@@ -237,6 +237,9 @@ impl<'a> Dump<'a> {
                 self.put(&words(update.op)).ty(update.operand.ty)
             }
             Call(..) => self.put("call"),
+            Builtin(super::Builtin::Machine(instruction, immediate), _) => {
+                self.put(&format!("machine({}, {immediate})", instruction.name()))
+            }
             Builtin(builtin, _) => self.put(&words(builtin)),
         };
         self.children(Node::Expr(expr))

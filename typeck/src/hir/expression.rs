@@ -1,6 +1,6 @@
 //! Values and the places that hold them.
 //!
-//! A value has type `void`, a scalar type, or a struct or union type. A *condition* is a value of
+//! A value has type `void`, a scalar or vector type, or a struct or union type. A *condition* is a value of
 //! any scalar type, and holds if it differs from zero. Operands are evaluated left to right,
 //! except that an assignment or an update computes its value before it finds its place.
 
@@ -36,7 +36,8 @@ pub enum ExprKind {
     Address(Box<Place>),
     /// `&&label`
     LabelAddress(LabelId),
-    /// From the operand's scalar type to this one, or from any type to `void`.
+    /// From the operand's scalar type to this one, or from any type to `void`. To or from a
+    /// vector, it keeps the bits.
     Convert(Box<Expr>),
     /// An operator with one operand.
     Unary(UnaryOp, Box<Expr>),

@@ -1,6 +1,6 @@
 //! The cursor of an initializer list: a walk over the parts of an object, depth first.
 
-use crate::types::{BitField, Length, RecordKind, Type, TypeKind, Types, VECTOR_SIZE};
+use crate::types::{BitField, Length, RecordKind, Type, TypeKind, Types};
 
 /// An object, or a member or an element at any depth.
 #[derive(Clone, Copy)]
@@ -22,8 +22,8 @@ impl Part {
         match types.kind(self.ty) {
             _ if index == EXHAUSTED => None,
             TypeKind::Array(_, Length::Fixed(length)) if index >= length => None,
-            TypeKind::Vector(lane) if index >= VECTOR_SIZE / types.fixed_size(lane) => None,
-            TypeKind::Array(ty, _) | TypeKind::Vector(ty) => {
+            TypeKind::Vector(_, count) if index >= count.into() => None,
+            TypeKind::Array(ty, _) | TypeKind::Vector(ty, _) => {
                 let offset = index.checked_mul(types.fixed_size(ty))?.checked_add(self.offset)?;
                 (offset < i64::MAX as u64).then_some((index, Part { ty, offset, bits: None }))
             }

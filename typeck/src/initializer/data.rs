@@ -36,6 +36,13 @@ impl Checker<'_> {
         {
             return self.copy_object(place, offset, size, data);
         }
+        // A cast to or from a vector keeps the bits.
+        if let ExprKind::Convert(value) = &store.value.kind
+            && (self.types.is_vector(value.ty) || self.types.is_vector(store.value.ty))
+            && store.bits.is_none()
+        {
+            return self.carry_out(&Store { value: (**value).clone(), ..*store }, base, data);
+        }
         match (self.evaluator(Reads::ReadOnly).evaluate(&store.value)?, store.bits) {
             (Constant::Integer(value), Some(bits)) => {
                 data.write_bit_field(offset, bits, value as u128)

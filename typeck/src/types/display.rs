@@ -58,7 +58,7 @@ impl Types {
             TypeKind::Integer(kind) => kind.name().to_owned(),
             TypeKind::Float(kind) => kind.name().to_owned(),
             TypeKind::Complex(kind) => format!("_Complex {}", kind.name()),
-            TypeKind::Vector(lane) => format!("__vector {}", self.display(lane)),
+            TypeKind::Vector(lane, count) => format!("__vector({count}) {}", self.display(lane)),
             TypeKind::Record(id) => tagged(self.records[id].kind.keyword(), self.records[id].tag),
             TypeKind::Enum(id) => tagged("enum", self.enums[id].tag),
         };

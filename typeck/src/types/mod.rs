@@ -49,8 +49,8 @@ define_index_type! {
     pub struct TypedefId = u32;
 }
 
-/// The size of a vector in bytes.
-pub const VECTOR_SIZE: u64 = 16;
+/// The most lanes that a vector may have.
+pub const MOST_LANES: u32 = 1024;
 
 /// A qualified type. `==` compares spellings, typedef names included; C's own notion of "the same
 /// type" is [`Types::compatible`].
@@ -75,8 +75,8 @@ pub enum TypeKind {
     Float(FloatKind),
     /// Two floating values: the real part, then the imaginary part.
     Complex(FloatKind),
-    /// GNU C's vector: as many numbers of the given type as fill [`VECTOR_SIZE`] bytes.
-    Vector(Type),
+    /// GNU C's vector: so many numbers of the given type. The count is a power of two.
+    Vector(Type, u32),
     /// A pointer to the given type.
     Pointer(Type),
     /// An array of the given element.
@@ -391,7 +391,12 @@ impl Types {
 
     /// The type of the lanes of `ty`, if it is a vector.
     pub fn lane(&self, ty: Type) -> Option<Type> {
-        if let TypeKind::Vector(lane) = self.kind(ty) { Some(lane) } else { None }
+        if let TypeKind::Vector(lane, _) = self.kind(ty) { Some(lane) } else { None }
+    }
+
+    /// How many lanes `ty` has. What is no vector counts as one.
+    pub fn lane_count(&self, ty: Type) -> u32 {
+        if let TypeKind::Vector(_, count) = self.kind(ty) { count } else { 1 }
     }
 
     /// What remains of `ty` below all its array dimensions.
@@ -525,7 +530,7 @@ impl Types {
             TypeKind::Enum(id) => self.enums[id].underlying.size(),
             TypeKind::Float(kind) => kind.format(self.target).size(),
             TypeKind::Complex(kind) => 2 * kind.format(self.target).size(),
-            TypeKind::Vector(_) => VECTOR_SIZE,
+            TypeKind::Vector(lane, count) => self.fixed_size(lane) * u64::from(count),
             TypeKind::Pointer(_) => 8,
             TypeKind::Array(element, Length::Fixed(length)) => length * self.fixed_size(element),
             TypeKind::Array(..) => 0,
