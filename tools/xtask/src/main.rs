@@ -18,6 +18,7 @@ mod debian;
 mod difftest;
 mod go;
 mod go_suite;
+mod intrinsics;
 mod loops;
 mod playground;
 mod programs;
@@ -60,6 +61,8 @@ enum Task {
     Loops(loops::Options),
     /// Passes random arguments and results between glasscc's objects and cc's, both ways
     Abi(abi::Options),
+    /// Checks that every intrinsic gives what cc's gives, on random operands
+    Intrinsics(intrinsics::Options),
     /// Builds other people's projects with their own build systems, and runs their tests
     Projects(projects::Options),
     /// Runs the valid programs among Go's own tests, and sees that the invalid ones are refused
@@ -114,6 +117,7 @@ fn run(Arguments { task, setup }: &Arguments) -> io::Result<()> {
     match task {
         Task::Book(options) => book::run(options, setup),
         Task::Abi(options) => abi::run(options, setup),
+        Task::Intrinsics(options) => intrinsics::run(options, setup),
         Task::Projects(options) => projects::run(options, setup),
         Task::GoSuite(options) => go_suite::run(options, setup),
         Task::Corpus(options) => corpus::run(options, setup),
