@@ -1,3 +1,3 @@
 #include <immintrin.h>
 
-void clear(void) { _mm256_zeroall(); }
+void clear(void) { _mm512_setzero_ps(); }

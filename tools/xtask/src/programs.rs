@@ -29,6 +29,8 @@ pub enum Group {
     Tuned,
     /// Real programs that are only ever measured.
     HeldOut,
+    /// Libraries whose hot loops are written with intrinsics.
+    Intrinsics,
     /// Small loops of our own.
     Kernels,
     /// Loops over arrays, on which the vectorizer may be tuned.
@@ -81,7 +83,7 @@ pub fn select(names: &[String], cache: &Cache) -> io::Result<Vec<Program>> {
     let recipes = recipes()?;
     let mut kernels = kernels()?;
     kernels.extend(array_loops()?);
-    let mut known = vec!["real", "tuned", "held-out", "kernels"];
+    let mut known = vec!["real", "tuned", "held-out", "intrinsics", "kernels"];
     known.extend(["loops", "tuned-loops", "held-out-loops"]);
     known.extend(recipes.iter().map(|recipe| recipe.name.as_str()));
     known.extend(kernels.iter().map(|kernel| kernel.name.as_str()));
@@ -109,6 +111,7 @@ impl Group {
         match self {
             Group::Tuned => "tuned",
             Group::HeldOut => "held-out",
+            Group::Intrinsics => "intrinsics",
             Group::Kernels => "kernels",
             Group::TunedLoops => "tuned-loops",
             Group::HeldOutLoops => "held-out-loops",

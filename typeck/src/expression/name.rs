@@ -81,7 +81,7 @@ impl Checker<'_> {
         let message = format!("the function `{}` is not declared", name.symbol);
         if self.is_missing_intrinsic(name) {
             let error = Diagnostic::error(name.span, message);
-            self.report(error.with_note("glasscc has the intrinsics of SSE and SSE2 only"));
+            self.report(error.with_note("glasscc has the intrinsics up to AVX2 only"));
         } else if self.standard.has(Edition::C23) {
             self.report(self.with_guess(Diagnostic::error(name.span, message), name));
         } else if self.standard.has(Edition::C99) {

@@ -134,6 +134,7 @@ fn compare(
     // A kernel has only one input, so there is nothing to train it on.
     contenders.retain(|contender| contender.role != Role::Profiled);
     let results = race.run(&kernels, &contenders)?;
+    tables::print_runs("Libraries with intrinsics", &results.of(Group::Intrinsics));
     tables::print_runs("Kernels", &results.of(Group::Kernels));
     tables::print_runs("Loops over arrays, tuned", &results.of(Group::TunedLoops));
     tables::print_runs("Loops over arrays, held-out", &results.of(Group::HeldOutLoops));
