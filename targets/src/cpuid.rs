@@ -50,8 +50,10 @@ pub struct Report {
     pub registers: Registers,
 }
 
-/// The features by gcc's names, each with its bit.
-const TABLE: &[(Word, Registers, &[(&str, u32)])] = &[
+/// Some features by gcc's names, each with its bit.
+type Bits = &'static [(&'static str, u32)];
+
+const TABLE: &[(Word, Registers, Bits)] = &[
     (BasicC, Usual, &[("sse3", 0), ("pclmul", 1), ("ssse3", 9), ("cmpxchg16b", 13)]),
     (BasicC, Usual, &[("sse4.1", 19), ("sse4.2", 20), ("movbe", 22), ("popcnt", 23)]),
     (BasicC, Usual, &[("aes", 25), ("xsave", 26), ("osxsave", 27), ("rdrnd", 30)]),

@@ -33,6 +33,7 @@ pub(super) fn call(machine: &mut Machine, name: &str, args: Arguments) -> Answer
             0
         }
         "exit" => return Err(Stop::Exit(args.int(0))),
+        glass_target::cpuid::ASK => 0,
         "abort" => return Err(FaultKind::Aborted.because("the program called `abort`").into()),
         "__assert_fail" => {
             let condition = String::from_utf8_lossy(machine.memory.string(a, u64::MAX)?);
