@@ -184,9 +184,13 @@ fn field_classes(part: Part, offset: u64, known: &mut Known) -> [Eightbyte; 2] {
         Part::Scalar(ty) if !offset.is_multiple_of(ty.layout().size) => [Memory; 2],
         Part::Scalar(Type::I128) => [Integer; 2],
         Part::Scalar(Type::F80) => [X87, X87Upper],
+        // The ABI is silent on a vector of one float, which gcc passes in memory.
+        Part::Scalar(ty) if ty.is_vector() && ty.lanes() == 1 && ty.lane().is_float() => {
+            [Memory; 2]
+        }
         Part::Scalar(ty) if ty.is_vector() && ty.bytes() == 16 => [Sse, SseUpper],
         Part::Scalar(ty) if ty.is_vector() && ty.bytes() == 8 => alone(Sse),
-        Part::Scalar(ty) => alone(if ty.lane().is_float() { Sse } else { Integer }),
+        Part::Scalar(ty) => alone(if ty.is_float() { Sse } else { Integer }),
         Part::Nested(shape, count) => {
             let seen = known.get(&(shape, offset)).copied();
             let first = seen.unwrap_or_else(|| merge_fields(&shape.fields, offset, known));

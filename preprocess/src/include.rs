@@ -171,8 +171,7 @@ impl Preprocessor<'_> {
         if !name.is_quoted && self.find(&quoted, Inclusion::First).is_some() {
             error = error.with_note(format!("`#include \"{shown}\"` would find it"));
         } else if name.path.to_string_lossy().ends_with("intrin.h") {
-            error = error
-                .with_note("glasscc has the intrinsics up to AVX2 only, in <immintrin.h>");
+            error = error.with_note("glasscc has the intrinsics up to AVX2 only, in <immintrin.h>");
         } else if !name.is_quoted && self.folders.has_small_library() {
             error = error.with_note(
                 "glibc's headers are not here, and glasscc has only the everyday ones of its own",

@@ -25,7 +25,7 @@
 //! | `memory`, `words`, `atomic`, `stack`, `sharing`, `canary` | Loads, stores and the frame |
 //! | `call`, `entry`, `fields`, `variadic` | The two sides of a call |
 //! | `asm` | Inline assembly |
-//! | `processor` | Asking what the processor has |
+//! | `processor`, `intrinsic` | Asking what the processor has, and for one of its instructions by name |
 //! | `features` | Doing without some of the registers |
 
 mod address;
@@ -43,6 +43,7 @@ mod features;
 mod fields;
 mod float;
 mod integer;
+mod intrinsic;
 mod magic;
 mod memory;
 mod named;
@@ -225,6 +226,9 @@ impl<'a> Selector<'a> {
             | Op::SumDifferences
             | Op::LoadMasked => smallvec![self.select_vector(value)?],
             Op::Compare(_) => smallvec![self.select_compare(value)],
+            Op::Machine(instruction, byte) => {
+                smallvec![self.select_machine(value, instruction, byte)?]
+            }
             Op::Supports(feature) => smallvec![self.select_supports(feature)?],
             Op::Select => self.select_choice(value),
             Op::PtrAdd => self.select_pointer_sum(value),

@@ -25,7 +25,7 @@ fn in_declarations() {
         struct point { int x; }; struct piont p; => did you mean `point`?
         typedef char *p; typedef p v __attribute__((vector_size(16))); => a vector holds
         typedef int v __attribute__((vector_size(16))); v f(v a) { return a + 0.5; } => does not go with
-        typedef float v __attribute__((vector_size(16))); v f(v a) { return a % a; } => needs two integers
+        typedef float v __attribute__((vector_size(16))); v f(v a) { return a % a; } => needs integers
         void f(void) { a: b: ; static int gap = &&b - &&a; } => arithmetic on labels is not supported
         void f(_Atomic long double x) { asm("" : "+t"(x)); } => must stay in memory
         void f(void) { register long top asm("rsp"); top -= 8; } => assigning to the stack pointer
@@ -38,7 +38,7 @@ fn in_declarations() {
         int a[2] = 1; => needs a list in braces
         struct { int a; } s = { .b = 1 }; => has no member `b`
         char a[] = { [0 ... 1 << 30] = 1 }; => exceed the limit
-        typedef int v __attribute__((vector_size(8))); => only vectors of 16 bytes
+        typedef int v __attribute__((vector_size(12))); => must be a power of two
         void f(void) __attribute__((optimize("trapv"))); => `trapv` is not supported
         _Static_assert(0, "why"); => failed: why"#;
     rows(table).for_each(|(source, wanted)| assert_refused(source, wanted));
@@ -74,7 +74,7 @@ fn in_functions() {
         goto in; { int a[i]; in: ; } => jumps into the scope of a variable-length array
         switch (i) { ({ case 1: 0; }); } => jumps into a statement expression
         int a[i] = { 1 }; => only with `{}`
-        __builtin_shuffle(1); => `__builtin_shuffle` is not supported
+        __builtin_apply(1); => `__builtin_apply` is not supported
         __builtin_va_list list; __builtin_va_start(list, i); => a function that has `...`
         asm("%[x]" : : "r"(i)); => no operand is named `x`
         _Float128 q = i; => `_Float128` is not supported"#;

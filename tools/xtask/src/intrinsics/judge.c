@@ -91,7 +91,7 @@ static void compare(const struct intrinsic *our, const struct intrinsic *their) 
         for (int slot = 0; our->kinds[slot]; slot++)
             fill(a.operands[slot], our->kinds[slot]);
         if (strlen(our->kinds) > 1 && our->kinds[0] == our->kinds[1] && below(8) == 0)
-            memcpy(a.operands[1], a.operands[0], 4 << below(4));
+            memcpy(a.operands[1], a.operands[0], 8 << below(3));
         memcpy(b.operands, a.operands, sizeof a.operands);
         a.length = b.length = 0;
         our->try(&a);
