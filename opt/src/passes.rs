@@ -363,6 +363,13 @@ pub static PASSES: &[Pass<Run>] = &[
         run: Run::Function(loops::block_moves::run),
     },
     Pass {
+        name: "dispatch",
+        description: "adds a version of a loop for longer vectors, which is chosen as the program runs",
+        gcc_names: &[],
+        level: Some(O3),
+        run: Run::Module(loops::dispatch::run),
+    },
+    Pass {
         name: "vectorize",
         description: "does several iterations of a loop with each instruction",
         gcc_names: &["tree-vectorize", "tree-loop-vectorize"],

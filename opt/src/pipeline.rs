@@ -82,11 +82,12 @@ const ORDER: &[Row] = &[
     from(O1, "if-convert"),
     from(O1, "fold"),
     // Make the most of the loops that are left.
+    from(O2, "block-moves").only_with_loops(),
+    from(O3, "dispatch").part_of("vectorize"),
+    from(O2, "vectorize").only_with_loops(),
     from(O1, "final-values"),
     from(O1, "strength-reduce"),
     from(O1, "adce"),
-    from(O2, "block-moves").only_with_loops(),
-    from(O2, "vectorize"),
     from(O3, "unroll"),
     from(O2, "replace-tests").only_with_loops(),
     on_request("mine"),
@@ -311,6 +312,8 @@ mod tests {
             "a loop is better than a jump to the function's own start",
         ),
         ("full-unroll", "sroa", "an array whose indexes are now constants can be split"),
+        ("dispatch", "vectorize", "the second version is still like the first"),
+        ("vectorize", "strength-reduce", "its addresses are products of a counter"),
         ("vectorize", "simplify-cfg", "the blocks around the new loop are often empty"),
     ];
 

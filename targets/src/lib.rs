@@ -50,6 +50,8 @@ pub struct Target {
     pub stack_pointer: &'static [&'static str],
     /// What options may call the parts of the machine.
     pub features: FeatureNames,
+    /// The extension with longer vectors, for which a loop may get a second version.
+    pub wider_vectors: Option<Extension>,
     /// What its instructions can do.
     pub operations: Operations,
     /// Those that work on vectors.

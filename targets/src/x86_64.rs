@@ -13,6 +13,7 @@ pub static LINUX: Target = Target {
     macros: include_str!("x86_64.h"),
     stack_pointer: &["rsp", "esp", "sp"],
     features: FEATURES,
+    wider_vectors: Some(crate::Extension::Avx2),
     operations: OPERATIONS,
     vectors: crate::x86_64_vectors::VECTORS,
     costs: COSTS,

@@ -36,6 +36,11 @@ impl<'g> Analyses<'g> {
         }
     }
 
+    /// The symbols of the module.
+    pub fn globals(&self) -> &'g Globals {
+        self.globals
+    }
+
     /// How often each block is expected to run.
     pub fn frequencies(&self, func: &Func) -> Rc<Frequencies> {
         self.frequencies.get(func, || Frequencies::new(func))

@@ -13,6 +13,7 @@
 //! | [`adce`] | deletes the loops, and the branches, that nothing needs |
 //! | [`unroll`] | does several iterations for one test |
 //! | [`block_moves`] | hands a long fill or copy to the library |
+//! | [`dispatch`] | adds a version for processors with longer vectors |
 //! | [`vectorize`] | does several iterations with one instruction |
 //! | [`replace_tests`] | ends a loop by one of its pointers, and so needs no counter |
 //! | [`step_late`] | lets a counter's old and new values share a register |
@@ -27,6 +28,7 @@ pub mod bce;
 mod bce_remarks;
 pub mod block_moves;
 mod canonical;
+pub mod dispatch;
 pub mod indvars;
 pub mod licm;
 pub mod naming;

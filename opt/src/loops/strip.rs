@@ -11,9 +11,7 @@
 //! A loop that repeats `n` times has `n + 1` iterations, so the old loop is always left at least
 //! one. The code after it therefore needs no change: it still gets its values from the old loop.
 
-use glass_ssa::{
-    BinaryOp, Block, Builder, Comparison, Edge, Func, Likelihood, Op, Position, Type, Value,
-};
+use glass_ssa::{Block, Builder, Comparison, Edge, Func, Likelihood, Op, Position, Type, Value};
 
 use crate::analysis::evolution::{Formula, TripCount};
 use crate::analysis::shape::Shape;
@@ -38,37 +36,40 @@ impl Strip {
         count.repeats.resized(Type::I64).divided_by(size)
     }
 
-    /// Makes room for a new loop, which is skipped unless all of the `conditions` hold.
-    pub fn open(
-        func: &mut Func,
-        shape: &Shape,
-        count: &TripCount,
-        size: u64,
-        conditions: &[Value],
-    ) -> Strip {
+    /// Makes room for a new loop, which is skipped if it would have no round.
+    pub fn open(func: &mut Func, shape: &Shape, count: &TripCount, size: u64) -> Strip {
         // Work out whether the new loop runs at all.
         let mut before = func.build(Position::End(shape.preheader()), shape.span.before());
         let rounds = Strip::rounds(count, size).emit(&mut before);
         let zero = before.int(Type::I64, 0);
-        let mut is_entered = before.compare(Comparison::Ne, rounds, zero);
-        for &condition in conditions {
-            is_entered = before.binary(BinaryOp::And, is_entered, condition);
-        }
+        let is_entered = before.compare(Comparison::Ne, rounds, zero);
 
-        // The new loop gets the iterations that a profile has seen, but for half a group or so.
         let seen = iterations_seen(func, count);
         let preheader = shape.preheader();
         let mut strip = Strip::open_if(func, shape, rounds, is_entered);
         if let Some(seen) = seen {
-            let left_over = seen.min((size + 1) as f64 / 2.0);
-            let rounds = (seen - left_over) / size as f64;
-            func.set_share_of_first_edge(preheader, Some(rounds.min(0.99)));
-            let leaves = 1.0 / left_over;
-            let share = if count.exit.index == 0 { leaves } else { 1.0 - leaves };
-            func.set_share_of_first_edge(count.exit.from, Some(share));
+            let rounds = Strip::weigh_remainder(func, preheader, count, seen, size);
             strip.share_going_on = Some(1.0 - 1.0 / rounds.max(1.0));
         }
         strip
+    }
+
+    /// The new loop gets the iterations that a profile has `seen`, but for half a group or so. Gives
+    /// how many rounds that is.
+    pub fn weigh_remainder(
+        func: &mut Func,
+        preheader: Block,
+        count: &TripCount,
+        seen: f64,
+        size: u64,
+    ) -> f64 {
+        let left_over = seen.min((size + 1) as f64 / 2.0);
+        let rounds = (seen - left_over) / size as f64;
+        func.set_share_of_first_edge(preheader, Some(rounds.min(0.99)));
+        let leaves = 1.0 / left_over;
+        let share = if count.exit.index == 0 { leaves } else { 1.0 - leaves };
+        func.set_share_of_first_edge(count.exit.from, Some(share));
+        rounds
     }
 
     /// The same, for a caller that has worked out the `rounds`, and whether to run them.
@@ -122,6 +123,18 @@ pub const REMAINDER: &str = "remainder";
 
 /// The label of a new loop that works on vectors.
 pub const VECTOR_BODY: &str = "vector.body";
+
+/// The label of one with fewer lanes, for what that leaves over.
+pub const VECTOR_TAIL: &str = "vector.tail";
+
+/// The label of the loop that takes a search from page to page.
+pub const VECTOR_PAGE: &str = "vector.page";
+
+/// Whether a loop is a vector loop, or the remainder of any.
+pub fn is_strip(func: &Func, shape: &Shape) -> bool {
+    let label = func.label(shape.header).map(|label| label.as_str());
+    matches!(label, Some(REMAINDER | VECTOR_BODY | VECTOR_TAIL | VECTOR_PAGE))
+}
 
 /// Whether a loop has been strip-mined already, and so runs too briefly to gain from it again.
 pub fn is_remainder(func: &Func, shape: &Shape) -> bool {

@@ -18,7 +18,7 @@ use glass_ssa::{BinaryOp, Comparison, Copies, Edge, Func, Op, Position, Region, 
 
 use super::canonical::innermost_loops;
 use super::remarks::{self, NotUnrolled};
-use super::strip::{Strip, is_remainder, iterations_seen, tests_at_the_end};
+use super::strip::{Strip, is_strip, iterations_seen, tests_at_the_end};
 use crate::analysis::evolution::{Evolutions, TripCount};
 use crate::analysis::shape::Shape;
 use crate::scalar::simplify_cfg::remove_unreachable_blocks;
@@ -84,7 +84,7 @@ pub fn run(func: &mut Func, context: &Context) {
     run_full(func, context);
     for counted in counted_loops(func, context) {
         let Counted { shape, count, .. } = &counted;
-        if is_remainder(func, shape) || Strip::rounds(count, FACTOR).is_zero() {
+        if is_strip(func, shape) || Strip::rounds(count, FACTOR).is_zero() {
             continue;
         }
         if let Some(why) = obstacle(func, context, &counted) {
@@ -190,7 +190,7 @@ fn unroll_partly(func: &mut Func, shape: &Shape, count: &TripCount) {
     let next_values = func.phi_args(Edge::new(latch, 0));
 
     // It goes in front of the old loop, which takes over where it stops.
-    let strip = Strip::open(func, shape, count, FACTOR, &[]);
+    let strip = Strip::open(func, shape, count, FACTOR);
     strip.resume_with(func, &next_values);
     func.terminate(strip.start, Op::Jump, &[], &[header], span);
     func.redirect(Edge::new(strip.start, 0), header, &first_values);

@@ -19,6 +19,9 @@ const PATIENCE_SECONDS: u64 = 1;
 /// glasscc's build, which may be slower, gets this much.
 const LIMIT_SECONDS: u64 = 5;
 
+/// Under an emulator, it gets this much.
+const EMULATED_SECONDS: u64 = 30;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// A folder of programs, each one C file, or one such file
@@ -30,12 +33,15 @@ pub struct Options {
 /// How to compare a program's builds.
 #[derive(clap::Args)]
 pub struct Comparison {
-    /// The optimization levels
+    /// The optimization levels, each with any other options: "2,3 -march=x86-64-v3"
     #[arg(long, value_delimiter = ',', default_value = "0,2,3")]
     levels: Vec<String>,
     /// Also builds each at -O2 to make a profile, and then with that profile
     #[arg(long)]
     profile: bool,
+    /// Also runs each of glasscc's builds under this command, such as "qemu-x86_64 -cpu qemu64"
+    #[arg(long)]
+    emulator: Option<String>,
     /// Does not search for the pass that is at fault
     #[arg(long)]
     no_blame: bool,
@@ -92,7 +98,7 @@ impl Comparison {
     /// Tries each way of building in turn, and reports the first in which glasscc is wrong.
     fn agrees(&self, question: &Question, glasscc: &Compiler) -> io::Result<bool> {
         let mut ways: Vec<Vec<String>> =
-            self.levels.iter().map(|level| vec![format!("-O{level}")]).collect();
+            self.levels.iter().map(|level| words(&format!("-O{level}"))).collect();
         let counts = TempDir::new()?;
         if self.profile {
             for option in ["-fprofile-generate", "-fprofile-use"] {
@@ -101,7 +107,10 @@ impl Comparison {
         }
         for way in ways {
             let glasscc = glasscc.with(&way);
-            let Some(fault) = question.fault(&glasscc)? else { continue };
+            let emulator = self.emulator.as_deref().map(words);
+            let Some(fault) = question.fault_under(&glasscc, emulator.as_deref())? else {
+                continue;
+            };
             let mut report =
                 format!("FAILED {} at {}: {fault}", question.source.display(), way.join(" "));
             if !self.no_blame && way != ["-O0"] {
@@ -119,9 +128,12 @@ impl Question {
     fn ask(source: PathBuf, cc: &Compiler, cache: &Cache) -> io::Result<Option<Question>> {
         let key = (&cc.version, cc.label(), programs::text_with_headers(&source)?);
         let entry = cache.entry("answer", key, |entry| {
-            let answer = match build_and_run(cc, &source, PATIENCE_SECONDS)? {
-                Ok((Ending::Exit(status), output)) => Some((status, output)),
-                _ => None,
+            let answer = match build(cc, &source)? {
+                Ok(folder) => match run_in(&folder, &[], PATIENCE_SECONDS)? {
+                    (Ending::Exit(status), output) => Some((status, output)),
+                    _ => None,
+                },
+                Err(_) => None,
             };
             fs::write(entry.join("answer.json"), serde_json::to_vec(&answer)?)
         })?;
@@ -135,22 +147,41 @@ impl Question {
 
     /// What `compiler` gets wrong, if anything.
     pub fn fault(&self, compiler: &Compiler) -> io::Result<Option<String>> {
-        Ok(match build_and_run(compiler, &self.source, LIMIT_SECONDS)? {
-            Err(complaint) => Some(complaint),
-            Ok((ending, _)) if ending != Ending::Exit(self.status) => {
-                Some(format!("it {ending}, but cc's build {}", Ending::Exit(self.status)))
-            }
-            Ok((_, output)) => first_difference(&output, &self.output),
-        })
+        self.fault_under(compiler, None)
+    }
+
+    /// The same, where the program is run by an emulator as well.
+    fn fault_under(
+        &self,
+        compiler: &Compiler,
+        emulator: Option<&[String]>,
+    ) -> io::Result<Option<String>> {
+        let folder = match build(compiler, &self.source)? {
+            Ok(folder) => folder,
+            Err(complaint) => return Ok(Some(complaint)),
+        };
+        let mut fault = self.fault_in(run_in(&folder, &[], LIMIT_SECONDS)?);
+        if let (None, Some(emulator)) = (&fault, emulator) {
+            let emulated = self.fault_in(run_in(&folder, emulator, EMULATED_SECONDS)?);
+            fault = emulated.map(|fault| format!("under {}, {fault}", emulator.join(" ")));
+        }
+        Ok(fault)
+    }
+
+    fn fault_in(&self, (ending, output): (Ending, String)) -> Option<String> {
+        if ending != Ending::Exit(self.status) {
+            return Some(format!("it {ending}, but cc's build {}", Ending::Exit(self.status)));
+        }
+        first_difference(&output, &self.output)
     }
 }
 
-/// How a program ends and what it prints, or else the compiler's complaint.
-fn build_and_run(
-    compiler: &Compiler,
-    source: &Path,
-    seconds: u64,
-) -> io::Result<Result<(Ending, String), String>> {
+fn words(text: &str) -> Vec<String> {
+    text.split_whitespace().map(String::from).collect()
+}
+
+/// A folder with the built `program`, or else the compiler's complaint.
+fn build(compiler: &Compiler, source: &Path) -> io::Result<Result<TempDir, String>> {
     let scratch = TempDir::new()?;
     let compile = compiler.job().in_folder(scratch.path()).cpu_seconds(60);
     let compiled = compile.arg(source).args(["-lm", "-o", "program"]).run()?;
@@ -158,8 +189,15 @@ fn build_and_run(
         let complaint: Vec<&str> = compiled.stderr.lines().take(8).collect();
         return Ok(Err(format!("the compiler {}\n{}", compiled.ending, complaint.join("\n"))));
     }
-    let outcome = Job::new("./program").in_folder(scratch.path()).cpu_seconds(seconds).run()?;
-    Ok(Ok((outcome.ending, outcome.stdout)))
+    Ok(Ok(scratch))
+}
+
+/// How the program in a folder ends and what it prints, when it follows these words of a command.
+fn run_in(folder: &TempDir, prefix: &[String], seconds: u64) -> io::Result<(Ending, String)> {
+    let command = [prefix, &["./program".to_string()]].concat();
+    let job = Job::new(&command[0]).args(&command[1..]).in_folder(folder.path());
+    let outcome = job.cpu_seconds(seconds).run()?;
+    Ok((outcome.ending, outcome.stdout))
 }
 
 fn first_difference(actual: &str, expected: &str) -> Option<String> {

@@ -43,6 +43,11 @@ impl Formula {
         Formula { terms: SmallVec::from_iter([(atom, 1)]), ..Formula::constant(ty, 0) }
     }
 
+    /// A value of the IR, taken as it is.
+    pub fn of_value(value: Value, ty: Type, reading: Reading) -> Formula {
+        Formula::atom(ty, Atom::Number(Number { value, reading }))
+    }
+
     pub fn pointer(base: Value) -> Formula {
         Formula { base: Some(base), ..Formula::constant(Type::I64, 0) }
     }
@@ -74,6 +79,17 @@ impl Formula {
             Atom::Provided(_, operands) => 2 + operands.iter().map(Formula::size).sum::<usize>(),
         };
         usize::from(self.base.is_some()) + self.terms.iter().map(size).sum::<usize>()
+    }
+
+    /// Whether any value that it mentions passes a test.
+    pub fn mentions(&self, test: &impl Fn(Value) -> bool) -> bool {
+        let mentions = |(atom, _): &(Atom, i64)| match atom {
+            Atom::Number(number) => test(number.value),
+            Atom::Binary(_, operands) => operands.iter().any(|it| it.mentions(test)),
+            Atom::Resized(operand) => operand.mentions(test),
+            Atom::Provided(_, operands) => operands.iter().any(|it| it.mentions(test)),
+        };
+        self.base.is_some_and(test) || self.terms.iter().any(mentions)
     }
 
     /// The sum. At most one of the two is an address.

@@ -95,6 +95,16 @@ impl<'a> Evolutions<'a> {
         self.up_to_order(value, 1)
     }
 
+    /// An integer or a pointer as a formula, with no thought of this loop.
+    pub fn formula(&mut self, value: Value) -> Option<Formula> {
+        is_countable(self.func.ty(value)).then(|| self.algebra.formula(value))
+    }
+
+    /// The evolution of a formula, if it changes by a fixed step or not at all.
+    pub fn affine_formula(&mut self, formula: &Formula) -> Option<Evolution> {
+        self.of_formula(formula, 1)
+    }
+
     /// The same for a narrow integer once it is extended to 64 bits, which needs it not to wrap.
     pub fn widened(&mut self, number: Number) -> Option<Evolution> {
         let formula = self.algebra.formula_at(number, Type::I64);

@@ -198,7 +198,7 @@ fn copy_body(original: &Func, name: Symbol, constants: &Constants) -> Func {
 }
 
 /// A copy behaves as its original does, but has no part in the program other than to be called.
-fn copy_global(original: &Global) -> Global {
+pub fn copy_global(original: &Global) -> Global {
     let mut function = original.function().expect("only a function has a body").clone();
     function.meaning = Meaning::Unknown;
     function.constructor = None;

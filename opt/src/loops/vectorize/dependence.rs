@@ -10,8 +10,9 @@
 //! x = a[i];  a[i + 4] = x;     it is a whole vector ahead: safe
 //! ```
 //!
-//! All accesses move at one pace, so the distance between two never changes. If it is not a
-//! constant, and alias analysis cannot part them, it is checked once before the loop.
+//! These accesses move at one pace, so the distance between two never changes. If it is not a
+//! constant, and alias analysis cannot part them, it is checked once before the loop. The accesses
+//! that move otherwise are left to [`overlap`](super::overlap).
 
 use glass_ssa::{Func, Value};
 
@@ -20,11 +21,8 @@ use super::plan::{Plan, Recipe, VECTOR_BYTES};
 use crate::analysis::evolution::Formula;
 use crate::analysis::memory::Aliases;
 
-/// The most distances that are worth checking.
-const MOST_CHECKS: usize = 8;
-
 /// Every pair of accesses is compared, so a loop with more than this is given up.
-const MOST_ACCESSES: usize = 64;
+const MOST_ACCESSES: usize = 128;
 
 /// The distances in bytes that must not lie between 0 and the size of a vector.
 pub fn distances_to_check(
@@ -56,11 +54,11 @@ pub fn distances_to_check(
             }
         }
     }
-    if unknown.len() > MOST_CHECKS { Err(Obstacle::TooManyChecks) } else { Ok(unknown) }
+    Ok(unknown)
 }
 
 /// Whether `second` may have to come before a `first` of a later iteration.
-fn may_conflict(func: &Func, aliases: &Aliases, first: Value, second: Value) -> bool {
+pub fn may_conflict(func: &Func, aliases: &Aliases, first: Value, second: Value) -> bool {
     let object = |access| aliases.accessed_by(func, access).expect("it is an access").anywhere();
     aliases.may_depend(&object(second), &object(first))
 }

@@ -1,67 +1,176 @@
 //! `vectorize`: several iterations with one instruction.
 //!
 //! ```text
-//!                                   for (i = 0; i + 4 < n; i += 4)
+//!                                   for (i = 0; i + 4 <= n; i += 4)
 //! for (i = 0; i < n; i++)     =>        y[i..i+4] = {a,a,a,a} * x[i..i+4] + y[i..i+4];
 //!     y[i] = a*x[i] + y[i];         for (; i < n; i++)
 //!                                       y[i] = a*x[i] + y[i];
 //! ```
 //!
-//! Each lane of a vector does one iteration. [`plan`] finds a vector form for every instruction that
-//! matters, [`dependence`] makes sure that no iteration needs the result of one in another lane, and
-//! [`emit`] writes the new loop [in front of](super::strip) the old one. Whatever stands in the way
-//! is an [`Obstacle`], which names the culprit.
+//! Each lane of a vector does one iteration. That takes five steps, each of which may end in an
+//! [`Obstacle`] that names the culprit:
 //!
-//! The loop must be one block with a trip count, and work on elements of one size. Only a
-//! [sum](wide_sum) may be wider than that.
+//! | Step | The core | Refinements |
+//! |---|---|---|
+//! | How do the accesses move? | [`plan`] | [`form`] and [`paths`], for branches and inner loops |
+//! | May the iterations run side by side? | [`dependence`] | [`overlap`], [`order`] |
+//! | What does one compute? | [`kernel`] | its masks, widths, idioms and totals |
+//! | Does it pay, and with how many lanes? | [`cost`] | |
+//! | Write it [in front of](super::strip) the old loop | [`mod@write`] | its sums and searches |
+//!
+//! At `-O3` the loop may hold others. Each lane then does a whole run of the inner loop, in that
+//! loop's own order, so even a sum of floats comes out the same.
 
+mod cost;
 mod dependence;
-mod emit;
+mod form;
+mod kernel;
 mod obstacle;
+mod order;
+mod overlap;
+mod paths;
 mod plan;
 mod remarks;
-mod wide_sum;
+mod write;
 
-use std::cell::OnceCell;
+use glass_ssa::Func;
 
-use glass_ssa::{Func, features_of};
-
-use super::canonical::innermost_loops;
-use super::strip::is_remainder;
-use crate::Context;
+use super::canonical::canonical_loops;
+use super::strip::is_strip;
+use crate::analysis::Analyses;
+use crate::analysis::evolution::Evolutions;
+use crate::analysis::shape::Shape;
+use crate::vectors::VectorUnit;
+use crate::{Context, Level, Options};
+pub use cost::Stages;
+use form::Form;
+use kernel::Body;
 use obstacle::Obstacle;
+use overlap::Checks;
+use paths::Paths;
 use plan::Plan;
+pub use write::is_at_least;
 
-/// Vectorizes the innermost loops.
+/// How many levels of loops there may be inside one that is vectorized.
+const MOST_INNER_LEVELS: u32 = 2;
+
+/// Vectorizes the loops that gain by it.
 pub fn run(func: &mut Func, context: &Context) {
-    let has_vectors = context.options.target.operations.vector_bytes >= 16
-        && features_of(func.name, context.globals).vectors;
-    if context.options.for_size || !has_vectors {
+    let Some(unit) = VectorUnit::of(func, context).filter(|_| !context.options.for_size) else {
         return;
-    }
-    let mut loops = innermost_loops(func);
-    loops.retain(|shape| !is_remainder(func, shape));
-    let ranges = context.analyses.ranges(func);
-    let aliases = OnceCell::new();
-    let study = |shape| -> Result<_, Obstacle> {
-        let plan = Plan::new(func, context.options.target, &ranges, shape)?;
-        let aliases = aliases.get_or_init(|| context.analyses.aliases(func));
-        Ok((dependence::distances_to_check(func, aliases, &plan)?, plan))
     };
-    let verdicts: Vec<_> = loops.iter().map(study).collect();
+    let loops = canonical_loops(func);
+    let studies = study_all(func, context.analyses, context.options, &loops);
+    let verdicts = decide(func, &loops, &studies, unit, context.options);
 
-    for (shape, verdict) in loops.iter().zip(verdicts) {
-        match verdict {
-            Ok((distances, plan)) => {
-                let explain = |func: &Func| remarks::vectorized(func, shape, &plan, &distances);
+    for ((shape, study), verdict) in loops.iter().zip(&studies).zip(verdicts) {
+        match (study, verdict) {
+            (Some(Ok(study)), Some(Ok(stages))) => {
+                let explain = |func: &Func| remarks::vectorized(func, shape, study, &stages);
                 if func.begin_rewrite("loops vectorized", shape.span, explain) {
-                    emit::vectorize(func, shape, &plan, &distances);
+                    write::vectorize(func, shape, study, &stages);
                 }
             }
-            Err(obstacle) => {
+            (_, Some(Err(obstacle))) if is_innermost(shape) => {
                 let explain = |func: &Func| remarks::not_vectorized(func, shape, &obstacle);
                 func.decline("loops not vectorized", shape.span, explain);
             }
+            _ => {}
         }
+    }
+}
+
+/// All that is known of a loop that can be vectorized, whatever the machine.
+pub struct Study {
+    form: Form,
+    plan: Plan,
+    checks: Checks,
+    body: Body,
+}
+
+/// What is found out about a loop, or nothing if it is not looked at.
+pub type Finding<T> = Option<Result<T, Obstacle>>;
+
+/// Studies each loop that is a candidate at this level.
+pub fn study_all(
+    func: &Func,
+    analyses: &Analyses,
+    options: &Options,
+    loops: &[Shape],
+) -> Vec<Finding<Study>> {
+    let most_levels = if options.level == Level::O3 { MOST_INNER_LEVELS } else { 0 };
+    let is_candidate = |shape: &Shape| {
+        let deepest = shape.loops().depth(shape.header) + most_levels;
+        !is_strip(func, shape)
+            && shape.blocks().iter().all(|&it| shape.loops().depth(it) <= deepest)
+    };
+    loops
+        .iter()
+        .map(|it| is_candidate(it).then(|| Study::of(func, analyses, options, it)))
+        .collect()
+}
+
+/// The stages of each loop that is to be vectorized with this unit. Of a loop and those inside it,
+/// only the one that gains most is.
+pub fn decide(
+    func: &Func,
+    loops: &[Shape],
+    studies: &[Finding<Study>],
+    unit: VectorUnit,
+    options: &Options,
+) -> Vec<Finding<Stages>> {
+    let mut verdicts: Vec<Finding<Stages>> = Vec::new();
+    for (shape, study) in loops.iter().zip(studies) {
+        let mut verdict = study.as_ref().map(|study| match study {
+            Ok(study) => cost::choose(func, shape, study, unit, options),
+            Err(obstacle) => Err(*obstacle),
+        });
+        if let Some(Ok(stages)) = &verdict {
+            let is_inside = |at: &usize| shape.contains(loops[*at].header);
+            let inside: Vec<usize> = (0..verdicts.len()).filter(is_inside).collect();
+            let rivals = inside.iter().filter_map(|&at| verdicts[at].as_ref()?.as_ref().ok());
+            if rivals.into_iter().any(|rival| rival.gain >= stages.gain * cost::OUTER_HANDICAP) {
+                verdict = None;
+            } else {
+                inside.into_iter().for_each(|at| verdicts[at] = None);
+            }
+        }
+        verdicts.push(verdict);
+    }
+    verdicts
+}
+
+fn is_innermost(shape: &Shape) -> bool {
+    shape.loops()[shape.id()].children.is_empty()
+}
+
+impl Study {
+    fn of(
+        func: &Func,
+        analyses: &Analyses,
+        options: &Options,
+        shape: &Shape,
+    ) -> Result<Study, Obstacle> {
+        let ranges = &*analyses.ranges(func);
+        let form = Form::of(func, analyses.globals(), ranges, shape)?;
+        if let Some(exit) = form.early_exits.first().filter(|_| options.level < Level::O3) {
+            return Err(match form.count {
+                Some(_) => Obstacle::Search(func.terminator(exit.from)),
+                None => Obstacle::NoTripCount,
+            });
+        }
+        let evolutions = &mut Evolutions::new(func, ranges, shape);
+        let aliases = &analyses.aliases(func);
+        let paths = &Paths::new(func, shape, &form);
+        let plan = Plan::new(func, (ranges, aliases), evolutions, paths)?;
+        let body = Body::new(func, ranges, evolutions, paths, &plan)?;
+        order::check(func, paths, &plan, &body)?;
+        let checks = Checks::new(func, aliases, &form, &plan)?;
+        Ok(Study { form, plan, checks, body })
+    }
+
+    /// Whether the first iteration of a round has the last lane.
+    fn descends(&self) -> bool {
+        self.plan.direction < 0
     }
 }

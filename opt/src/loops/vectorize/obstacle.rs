@@ -3,25 +3,41 @@
 use glass_ssa::Value;
 
 /// What stands in the way.
+#[derive(Clone, Copy)]
 pub enum Obstacle {
     /// A call, or another effect that is not a plain store.
     Effect(Value),
-    /// It has more than one block.
-    Branches,
+    TooLarge,
     NoTripCount,
     TooShort,
     NothingToDo,
-    /// An access that does not move on to the next element with each iteration.
+    /// An access that does not move on by the same amount with each iteration.
     Stride(Value),
-    /// An access that moves the other way from those before it.
-    Direction(Value),
-    /// A value that is not of the size of the others.
-    Width(Value),
-    /// An operation that the machine cannot do on vectors.
+    /// An access that only some iterations make, and that cannot be masked.
+    Sometimes(Value),
+    /// An operation that has no form for vectors.
     Operation(Value),
     /// A phi that needs the iteration before.
     Recurrence(Value),
+    /// A sum or a product of floats.
+    Rounding(Value),
+    /// A minimum or a maximum of floats, beside a store.
+    SignOfZero(Value),
     /// An access, and another that gets to the same element a few iterations later.
     Dependence(Value, Value),
     TooManyChecks,
+    /// A branch that leaves the loop early, at a level that does not vectorize searches.
+    Search(Value),
+    /// Work that must not be done for the iterations after an early exit.
+    PastExit(Value),
+    /// A load that is needed before a store that comes ahead of it.
+    LateLoad(Value),
+    /// The test of an inner loop that does not run alike in each iteration of the outer.
+    Uneven(Value),
+    /// What one iteration would cost with vectors and without, and the dearest thing in it.
+    NoGain {
+        vector: f64,
+        scalar: f64,
+        dearest: Option<Value>,
+    },
 }

@@ -11,6 +11,7 @@
 mod counting;
 mod expression;
 mod kernel;
+mod lanes;
 mod program;
 mod scope;
 
@@ -33,7 +34,11 @@ pub struct Options {
 pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
     let cache = setup.cache()?;
     let generate = |&seed: &u32| {
-        let text = program::generate(seed.into());
+        let text = if seed % 2 == 0 {
+            lanes::generate(seed.into())
+        } else {
+            program::generate(seed.into())
+        };
         let write = |entry: &std::path::Path| fs::write(entry.join("random.c"), &text);
         Ok(cache.entry(&format!("loops-{seed}"), &text, write)?.join("random.c"))
     };

@@ -15,7 +15,7 @@ const CALLS: usize = 4;
 
 /// `noise` makes small numbers as often as large ones. All NaNs count as one, since C does not say
 /// which an operation gives. `opaque` is a zero that the compiler cannot see through.
-const PRELUDE: &str = r#"int printf(const char *, ...);
+pub const PRELUDE: &str = r#"int printf(const char *, ...);
 typedef signed char i8; typedef short i16; typedef int i32; typedef long long i64;
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
 typedef unsigned long long u64; typedef float f32; typedef double f64;
@@ -111,7 +111,7 @@ fn stir(random: &mut Rng, members: &[Type]) -> String {
 }
 
 /// Indents each line by the braces around it, for whoever has to read a program that failed.
-fn indent(text: &str) -> String {
+pub fn indent(text: &str) -> String {
     let mut indented = String::new();
     let mut depth = 0;
     for line in text.lines() {
