@@ -78,11 +78,19 @@ pub struct Evolutions<'a> {
     func: &'a Func,
     shape: &'a Shape,
     algebra: Algebra<'a>,
+    /// What the loop computes again and again, but the caller will see to it that it stays the same.
+    assumed_fixed: Vec<Value>,
 }
 
 impl<'a> Evolutions<'a> {
     pub fn new(func: &'a Func, ranges: &'a Ranges, shape: &'a Shape) -> Evolutions<'a> {
-        Evolutions { func, shape, algebra: Algebra::new(func, ranges) }
+        Evolutions { func, shape, algebra: Algebra::new(func, ranges), assumed_fixed: Vec::new() }
+    }
+
+    /// The evolutions that there would be if these loads and phis never changed. A formula may then
+    /// mention such a load, though it is in the loop.
+    pub fn assuming_fixed(self, assumed_fixed: Vec<Value>) -> Evolutions<'a> {
+        Evolutions { assumed_fixed, ..self }
     }
 
     /// The evolution of a value.
@@ -140,6 +148,11 @@ impl<'a> Evolutions<'a> {
         let mut formula = |value| self.algebra.formula_at(Number { value, ..number }, ty);
         if !shape.defines(func, number.value) {
             return Some(Evolution::fixed(formula(number.value)));
+        }
+        if self.assumed_fixed.contains(&number.value) {
+            let is_phi = shape.carries(func, number.value);
+            let first = if is_phi { shape.first_value(func, number.value) } else { number.value };
+            return Some(Evolution::fixed(formula(first)));
         }
         if order == 0 || !shape.carries(func, number.value) {
             return None;

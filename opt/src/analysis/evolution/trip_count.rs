@@ -54,7 +54,7 @@ impl Evolutions<'_> {
         if !self.shape.is_on_every_iteration(exit.from) {
             return None;
         }
-        let test = self.test_at(exit)?;
+        let Some(test) = self.test_at(exit) else { return self.count_until_met(exit) };
         let repeats = match test.comparison {
             Comparison::Ne => self.count_until_equal(&test)?,
             _ => self.count_until_past(&test)?,
@@ -62,20 +62,22 @@ impl Evolutions<'_> {
         Some(TripCount { exit, repeats })
     }
 
-    /// The test that an exit makes, if it compares a counter with a fixed limit.
-    fn test_at(&mut self, exit: Edge) -> Option<Test> {
+    /// The comparison that keeps the loop from taking an exit, and its operands.
+    fn condition_to_stay(&self, exit: Edge) -> Option<(Comparison, [Value; 2])> {
         let func = self.func;
         let branch = func.terminator(exit.from);
         let Op::Branch(_) = func.op(branch) else { return None };
         let condition = func.arg(branch, 0);
         let Op::Compare(written) = func.op(condition) else { return None };
+        let comparison = if exit.index == 0 { written.negated()? } else { written };
+        Some((comparison, [func.arg(condition, 0), func.arg(condition, 1)]))
+    }
 
-        // Put it as the condition for staying in the loop.
-        let mut comparison = if exit.index == 0 { written.negated()? } else { written };
+    /// The test that an exit makes, if it compares a counter with a fixed limit.
+    fn test_at(&mut self, exit: Edge) -> Option<Test> {
+        let (mut comparison, [mut counter, mut limit]) = self.condition_to_stay(exit)?;
 
         // Put the limit on the right.
-        let mut counter = func.arg(condition, 0);
-        let mut limit = func.arg(condition, 1);
         let mut of_counter = self.affine(counter)?;
         let mut of_limit = self.affine(limit)?;
         if !of_limit.is_fixed() {
@@ -96,6 +98,33 @@ impl Evolutions<'_> {
             step,
             end: of_limit.start,
         })
+    }
+
+    /// Two counters that move toward each other, as in `for (; i < j; i++, j--)`.
+    fn count_until_met(&mut self, exit: Edge) -> Option<TripCount> {
+        let (comparison, [left, right]) = self.condition_to_stay(exit)?;
+        let (comparison, low, high) = match comparison {
+            Comparison::SLt | Comparison::ULt | Comparison::SLe | Comparison::ULe => {
+                (comparison, left, right)
+            }
+            _ => (comparison.swapped(), right, left),
+        };
+        let margin = match comparison {
+            Comparison::SLt | Comparison::ULt => 1,
+            Comparison::SLe | Comparison::ULe => 0,
+            _ => return None,
+        };
+        let [rising, falling] = [self.affine(low)?, self.affine(high)?];
+        let up = u32::try_from(rising.step.as_constant()?).ok()?;
+        let down = u32::try_from(falling.step.as_constant()?.checked_neg()?).ok()?;
+        let never_wrap =
+            [low, high].iter().all(|&it| self.never_wraps(it, Reading::of(comparison)));
+        if up == 0 || down == 0 || !never_wrap || rising.start.ty < Type::I32 {
+            return None;
+        }
+        let span = falling.start.minus(&rising.start).plus_constant(-margin);
+        let count = span.divided_by(u64::from(up) + u64::from(down)).plus_constant(1);
+        Some(TripCount { exit, repeats: count.provided(&rising.start, comparison, &falling.start) })
     }
 
     /// The counter must hit the limit exactly.

@@ -13,6 +13,7 @@
 use glass_ssa::{Block, Edge, Flags, Func, Globals, Op, Value};
 
 use super::Obstacle;
+use super::pinned::Pinned;
 use crate::analysis::evolution::{Evolution, Evolutions, Formula, TripCount};
 use crate::analysis::memory::LibraryFunction;
 use crate::analysis::ranges::Ranges;
@@ -35,6 +36,7 @@ pub struct Form {
     pub inner: Vec<Inner>,
     /// The edges that go round an inner loop, on a condition that never changes.
     pub bypasses: Vec<Edge>,
+    pub pinned: Pinned,
 }
 
 /// A loop inside the one that is vectorized.
@@ -68,7 +70,8 @@ impl Form {
         }
 
         // One exit may be counted. If there is a choice, it is the last.
-        let mut evolutions = Evolutions::new(func, ranges, shape);
+        let pinned = Pinned::of(func, shape);
+        let mut evolutions = Evolutions::new(func, ranges, shape).assuming_fixed(pinned.values());
         let own_exits = shape.exits.iter().filter(|exit| shape.owns(exit.from));
         let count = own_exits.rev().find_map(|&exit| evolutions.count_at(exit));
         let mut early_exits = shape.exits.clone();
@@ -79,7 +82,7 @@ impl Form {
 
         let inner = inner_loops(func, ranges, shape)?;
         let bypasses = bypasses(func, shape, &inner);
-        Ok(Form { count, early_exits, rare_blocks, inner, bypasses })
+        Ok(Form { count, early_exits, rare_blocks, inner, bypasses, pinned })
     }
 
     /// How a value that is used in `block` moves, if it does so steadily.

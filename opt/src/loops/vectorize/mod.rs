@@ -12,7 +12,7 @@
 //!
 //! | Step | The core | Refinements |
 //! |---|---|---|
-//! | How do the accesses move? | [`plan`] | [`form`] and [`paths`], for branches and inner loops |
+//! | How do the accesses move? | [`plan`] | [`form`], [`paths`], [`pinned`] |
 //! | May the iterations run side by side? | [`dependence`] | [`overlap`], [`order`] |
 //! | What does one compute? | [`kernel`] | its masks, widths, idioms and totals |
 //! | Does it pay, and with how many lanes? | [`cost`] | |
@@ -29,11 +29,12 @@ mod obstacle;
 mod order;
 mod overlap;
 mod paths;
+mod pinned;
 mod plan;
 mod remarks;
 mod write;
 
-use glass_ssa::Func;
+use glass_ssa::{Func, Loop};
 
 use super::canonical::canonical_loops;
 use super::strip::is_strip;
@@ -63,16 +64,19 @@ pub fn run(func: &mut Func, context: &Context) {
     let studies = study_all(func, context.analyses, context.options, &loops);
     let verdicts = decide(func, &loops, &studies, unit, context.options);
 
-    for ((shape, study), verdict) in loops.iter().zip(&studies).zip(verdicts) {
+    for ((shape, study), verdict) in loops.iter().zip(&studies).zip(&verdicts) {
         match (study, verdict) {
             (Some(Ok(study)), Some(Ok(stages))) => {
-                let explain = |func: &Func| remarks::vectorized(func, shape, study, &stages);
+                let explain = |func: &Func| remarks::vectorized(func, shape, study, stages);
                 if func.begin_rewrite("loops vectorized", shape.span, explain) {
-                    write::vectorize(func, shape, study, &stages);
+                    write::vectorize(func, shape, study, stages);
                 }
             }
             (_, Some(Err(obstacle))) if is_innermost(shape) => {
-                let explain = |func: &Func| remarks::not_vectorized(func, shape, &obstacle);
+                let around =
+                    loops.iter().zip(&verdicts).find(|(it, _)| Some(it.id()) == parent(shape));
+                let outer = around.and_then(|(_, it)| it.as_ref()?.as_ref().err());
+                let explain = |func: &Func| remarks::not_vectorized(func, shape, obstacle, outer);
                 func.decline("loops not vectorized", shape.span, explain);
             }
             _ => {}
@@ -140,6 +144,10 @@ pub fn decide(
     verdicts
 }
 
+fn parent(shape: &Shape) -> Option<Loop> {
+    shape.loops()[shape.id()].parent
+}
+
 fn is_innermost(shape: &Shape) -> bool {
     shape.loops()[shape.id()].children.is_empty()
 }
@@ -159,12 +167,13 @@ impl Study {
                 None => Obstacle::NoTripCount,
             });
         }
-        let evolutions = &mut Evolutions::new(func, ranges, shape);
+        let evolutions =
+            &mut Evolutions::new(func, ranges, shape).assuming_fixed(form.pinned.values());
         let aliases = &analyses.aliases(func);
         let paths = &Paths::new(func, shape, &form);
-        let plan = Plan::new(func, (ranges, aliases), evolutions, paths)?;
+        let mut plan = Plan::new(func, (ranges, aliases), evolutions, paths)?;
         let body = Body::new(func, ranges, evolutions, paths, &plan)?;
-        order::check(func, paths, &plan, &body)?;
+        order::check(func, paths, &mut plan, &body)?;
         let checks = Checks::new(func, aliases, &form, &plan)?;
         Ok(Study { form, plan, checks, body })
     }

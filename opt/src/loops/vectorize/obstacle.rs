@@ -30,8 +30,8 @@ pub enum Obstacle {
     Search(Value),
     /// Work that must not be done for the iterations after an early exit.
     PastExit(Value),
-    /// A load that is needed before a store that comes ahead of it.
-    LateLoad(Value),
+    /// What an inner loop computes, where that is needed before it.
+    LateResult(Value),
     /// The test of an inner loop that does not run alike in each iteration of the outer.
     Uneven(Value),
     /// What one iteration would cost with vectors and without, and the dearest thing in it.

@@ -3,37 +3,50 @@
 //! It tests for an exit before it stores anything, and it computes a number that the next iteration
 //! takes over before that is used. A search also reads past the element that it will stop at.
 
-use glass_ssa::{BinaryOp, Func};
+use glass_ssa::{BinaryOp, Func, Value};
 
 use super::Obstacle;
-use super::kernel::{Body, Carried, Event};
+use super::kernel::{Body, Carried, Event, Kind};
 use super::paths::Paths;
 use super::plan::{Plan, Recipe};
 
-pub fn check(func: &Func, paths: &Paths, plan: &Plan, body: &Body) -> Result<(), Obstacle> {
-    check_early_loads(body)?;
+pub fn check(func: &Func, paths: &Paths, plan: &mut Plan, body: &Body) -> Result<(), Obstacle> {
+    advance_loads(plan, body)?;
     check_zeros(plan, body)?;
     if paths.form.is_search() { check_search(func, paths, plan, body) } else { Ok(()) }
 }
 
-/// What is computed early must need no load that comes after a store, or in an inner loop.
-fn check_early_loads(body: &Body) -> Result<(), Obstacle> {
+/// What is computed early takes its loads with it, past any stores. It cannot come out of an inner loop.
+fn advance_loads(plan: &mut Plan, body: &Body) -> Result<(), Obstacle> {
     let handed_on = body.carried.iter().filter_map(|(_, how)| match how {
         &Carried::Previous { next, .. } => Some(next),
         _ => None,
     });
     let is_early = body.kernel.needed_by(handed_on.chain(body.exit));
-    for event in body.events.iter().skip_while(|it| matches!(it, Event::Load(_))) {
-        let late = match event {
+    let mut depth = 0;
+    for event in &body.events {
+        let nodes = match event {
             &Event::Load(node) => vec![node],
             Event::Enter(_, phis) => phis.iter().map(|it| it.node).collect(),
-            _ => continue,
+            _ => Vec::new(),
         };
-        if let Some(node) = late.into_iter().find(|&it| is_early[it]) {
-            return Err(Obstacle::LateLoad(body.kernel[node].origin));
+        depth += i32::from(matches!(event, Event::Enter(..)))
+            - i32::from(matches!(event, Event::Leave(_)));
+        for node in nodes.into_iter().filter(|&it| is_early[it]) {
+            let facts = &body.kernel[node];
+            match plan.streams.get_mut(&facts.origin).filter(|_| depth == 0) {
+                Some(stream) => stream.since = 0,
+                None => return Err(Obstacle::LateResult(facts.origin)),
+            }
         }
     }
-    Ok(())
+    // Nor can a counter of an inner loop.
+    let is_inner = |phi: &Value| !body.counters[phi].inner_steps.is_empty();
+    let mut early = body.kernel.nodes.iter_enumerated().filter(|&(node, _)| is_early[node]);
+    match early.find(|(_, facts)| matches!(&facts.kind, Kind::Counter(phi) if is_inner(phi))) {
+        Some((_, facts)) => Err(Obstacle::LateResult(facts.origin)),
+        None => Ok(()),
+    }
 }
 
 /// Whether a maximum is 0 or -0 depends on which came first. If that matters the old loop starts

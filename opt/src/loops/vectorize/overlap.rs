@@ -71,7 +71,7 @@ impl Checks {
                         (first_recipe, second_recipe),
                         (Recipe::Access(_), Recipe::Access(_))
                     );
-                // An inner loop, or a delayed store, lets the two come in either order.
+                // An inner loop, or moving an access, lets the two come in either order.
                 let is_mutual = pair.is_tangled() || !form.inner.is_empty();
                 let conflicts = may_conflict(func, aliases, *first, *second)
                     || is_mutual && may_conflict(func, aliases, *second, *first);
@@ -236,10 +236,14 @@ impl<'a> Pair<'a> {
         Pair { accesses: (second, first), first: self.second, second: self.first }
     }
 
-    /// Whether a store has been delayed so far that the two are no longer in order.
+    /// Whether one has been moved so far that the two are no longer in order.
     fn is_tangled(&self) -> bool {
         let [first, second] = [self.first, self.second];
-        self.accesses.0 != self.accesses.1 && first.at >= second.since && second.at >= first.since
+        let is_moved = first.since < first.at || second.since < second.at;
+        self.accesses.0 != self.accesses.1
+            && is_moved
+            && first.at >= second.since
+            && second.at >= first.since
     }
 
     /// How far the second starts above the first.

@@ -51,7 +51,8 @@ pub struct Stream {
     pub is_masked: bool,
     /// Earlier stores to the same element, whose work this one does.
     pub absorbed: Vec<Value>,
-    /// The positions in the body of the first access that it stands for, and of where it is made.
+    /// The first and the last position in the body at which it is made, or at which an access that
+    /// it stands for was.
     pub since: usize,
     pub at: usize,
 }

@@ -39,7 +39,13 @@ pub fn vectorized(func: &Func, shape: &Shape, study: &Study, stages: &Stages) ->
     }
 }
 
-pub fn not_vectorized(func: &Func, shape: &Shape, obstacle: &Obstacle) -> Remark {
+/// `outer` is what stops the loop around this one, if that was tried too.
+pub fn not_vectorized(
+    func: &Func,
+    shape: &Shape,
+    obstacle: &Obstacle,
+    outer: Option<&Obstacle>,
+) -> Remark {
     let name = LoopName::of(func, shape);
     let Reason { clause, culprit, advice } = reason(func, obstacle);
     let mut remark = name.while_looping(format!("{name} is not vectorized, because {clause}"));
@@ -48,6 +54,10 @@ pub fn not_vectorized(func: &Func, shape: &Shape, obstacle: &Obstacle) -> Remark
         && walks_an_array(func, shape);
     if let Some(culprit) = culprit {
         remark = remark.because(func.span(culprit), "here");
+    }
+    if let Some(outer) = outer.filter(|_| !matches!(obstacle, Obstacle::Effect(_))) {
+        remark = remark
+            .note(format!("nor is the loop around it, because {}", reason(func, outer).clause));
     }
     match advice {
         Some(advice) => remark.advise(advice),
@@ -138,9 +148,10 @@ fn reason(func: &Func, obstacle: &Obstacle) -> Reason {
                 format!("it may leave early, and glasscc cannot run {work} ahead of that"),
             )
         }
-        Obstacle::LateLoad(it) => {
-            Reason::at(it, format!("glasscc would have to make {} ahead of a store", deed(it)))
-        }
+        Obstacle::LateResult(it) => Reason::at(
+            it,
+            format!("glasscc would need {} before the inner loop has made it", text(it)),
+        ),
         Obstacle::Uneven(it) => {
             Reason::at(it, "glasscc cannot see that its inner loop runs equally often each time")
         }

@@ -51,6 +51,7 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
     // Make room in front of the old loop, behind a test that it is long enough.
     let preheader = shape.preheader();
     let mut before = func.build(Position::End(preheader), span);
+    let early_loads = study.form.pinned.load_early(&mut before);
     let (count, is_long) = match &study.form.count {
         Some(count) => {
             let count = count.repeats.plus_constant(finished.is_some().into());
@@ -81,7 +82,10 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
     let end = Join::new(func, "vector.end", &types, span);
 
     let mut block = strip.start;
-    for condition in checks::conditions(&mut func.build(Position::End(block), span), study, count) {
+    let mut tests = func.build(Position::End(block), span);
+    let mut conditions = study.form.pinned.conditions(&mut tests, shape, &first_values);
+    conditions.extend(checks::conditions(&mut tests, study, count));
+    for condition in conditions {
         block = go_on_if(func, block, condition, Likelihood::Likely, (&end, &state), span);
     }
     let lead =
@@ -134,6 +138,7 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
         });
     }
     strip.resume_with(func, &resumed);
+    study.form.pinned.use_copies(func, &early_loads);
     let mut builder = func.build(Position::End(end.block), span);
     let Some(TripCount { exit, .. }) = finished else {
         builder.jump(strip.finish);
