@@ -41,6 +41,7 @@ pub mod vectors;
 
 pub use analysis::call_graph::CallGraph;
 pub use analysis::memory::{memory_dependences, memory_ssa_dump};
+pub use analysis::nest::report::{DependenceReport, NestReport, nest_reports};
 pub use glass_ssa::Level;
 pub use loops::naming::LoopName;
 pub use manager::{

@@ -356,6 +356,27 @@ pub static PASSES: &[Pass<Run>] = &[
         run: Run::Function(loops::replace_tests::run),
     },
     Pass {
+        name: "interchange",
+        description: "nests loops in the order in which their arrays lie in memory",
+        gcc_names: &["loop-interchange"],
+        level: Some(O3),
+        run: Run::Function(loops::nests::interchange::run),
+    },
+    Pass {
+        name: "jam",
+        description: "does several iterations of an outer loop in each run of the inner one",
+        gcc_names: &["loop-unroll-and-jam"],
+        level: Some(O3),
+        run: Run::Function(loops::nests::jam::run),
+    },
+    Pass {
+        name: "tile",
+        description: "cuts a nest into strips that stay in the cache",
+        gcc_names: &["loop-block"],
+        level: Some(O3),
+        run: Run::Function(loops::nests::tile::run),
+    },
+    Pass {
         name: "block-moves",
         description: "hands loops that fill or copy memory to `memset` and `memcpy`",
         gcc_names: &["tree-loop-distribute-patterns"],
@@ -382,6 +403,13 @@ pub static PASSES: &[Pass<Run>] = &[
         gcc_names: &["unroll-loops", "unroll-all-loops"],
         level: Some(O3),
         run: Run::Function(loops::unroll::run),
+    },
+    Pass {
+        name: "slp",
+        description: "does like operations on neighbouring members or elements as one",
+        gcc_names: &["tree-slp-vectorize"],
+        level: Some(O2),
+        run: Run::Function(crate::vectors::slp::run),
     },
     Pass {
         name: "step-late",

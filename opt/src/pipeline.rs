@@ -81,6 +81,15 @@ const ORDER: &[Row] = &[
     from(O1, "dce"),
     from(O1, "if-convert"),
     from(O1, "fold"),
+    // Put the iterations of each nest in a better order, and clean up after that.
+    from(O3, "interchange").only_with_nests(),
+    from(O3, "jam").only_with_nests(),
+    from(O3, "tile").only_with_nests(),
+    from(O3, "licm").only_with_nests(),
+    from(O3, "load-elim").only_with_nests(),
+    from(O3, "dse").only_with_nests(),
+    from(O3, "fold").only_with_nests(),
+    from(O3, "simplify-cfg").only_with_nests(),
     // Make the most of the loops that are left.
     from(O2, "block-moves").only_with_loops(),
     from(O3, "dispatch").part_of("vectorize"),
@@ -96,6 +105,7 @@ const ORDER: &[Row] = &[
     from(O2, "licm"),
     from(O2, "cse"),
     from(O1, "simplify-cfg"),
+    from(O2, "slp").part_of("vectorize"),
     from(O2, "sink"),
     from(O2, "pre"),
     from(O1, "dce"),
@@ -123,6 +133,7 @@ struct Row {
 enum Subjects {
     All,
     WithLoops,
+    WithNests,
 }
 
 /// A row that runs at this level and above.
@@ -139,6 +150,11 @@ impl Row {
     /// A run that only the loop passes are waiting for. Other functions make do with a later one.
     const fn only_with_loops(self) -> Row {
         Row { subjects: Subjects::WithLoops, ..self }
+    }
+
+    /// Likewise, one that is only for functions with a loop inside a loop.
+    const fn only_with_nests(self) -> Row {
+        Row { subjects: Subjects::WithNests, ..self }
     }
 
     /// A run that a user who turns off `whole` would not expect.
@@ -266,6 +282,10 @@ impl Step {
         match self.subjects {
             Subjects::All => true,
             Subjects::WithLoops => !func.loops().is_empty(),
+            Subjects::WithNests => {
+                let loops = func.loops();
+                loops.inner_first().any(|id| loops[id].parent.is_some())
+            }
         }
     }
 }
@@ -311,6 +331,9 @@ mod tests {
             "sibling-calls",
             "a loop is better than a jump to the function's own start",
         ),
+        ("interchange", "licm", "all the work of the nest is in its innermost loop"),
+        ("jam", "load-elim", "each copy of the body still loads what the last one stored"),
+        ("jam", "dse", "each copy of the body still stores"),
         ("full-unroll", "sroa", "an array whose indexes are now constants can be split"),
         ("dispatch", "vectorize", "the second version is still like the first"),
         ("vectorize", "strength-reduce", "its addresses are products of a counter"),

@@ -10,7 +10,7 @@ const GOAL = /^(-[ESc]|-MM?|-fsyntax-only|--(run|interpret|view)|--(emit|graph)=
 /** The options that go only with some goals, and those goals. */
 const DEPENDENT = {
   "--after": /^--(emit=(ssa|memssa|lir)|graph=(?!ast|pipeline|interference))/,
-  "--brief": /^--graph=(?!pdg|dag|calls|ast|interference)/,
+  "--brief": /^--graph=(?!pdg|dag|deps|calls|ast|interference)/,
   "--count": /^--interpret$/,
 };
 

@@ -23,6 +23,7 @@ const GRAPHS = [
   ["--graph=pdg", "program dependence"],
   ["--graph=dag", "expressions"],
   ["--graph=loops", "loops"],
+  ["--graph=deps", "dependences in loops"],
   ["--graph=calls", "calls"],
   ["--graph=ast", "syntax tree"],
   ["--graph=lir", "machine code"],

@@ -76,6 +76,7 @@ pub(crate) struct Ssa {
     pub dead: Vec<Value>,
     /// Pairs of a write and a load that may see it.
     pub memory_dependences: Vec<(Value, Value)>,
+    pub nests: Vec<glass_opt::NestReport>,
 }
 
 impl Recorder {
@@ -228,12 +229,19 @@ impl History {
 impl Ssa {
     fn new(func: &Func, globals: &Globals) -> Ssa {
         let mut memory_dependences = Vec::new();
+        let mut nests = Vec::new();
         if func.instruction_count() <= DEPENDENCE_LIMIT {
             let mut reachable = func.clone();
             reachable.remove_unreachable_blocks();
             memory_dependences = glass_opt::memory_dependences(&reachable, globals);
+            nests = glass_opt::nest_reports(&reachable, globals);
         }
-        Ssa { func: func.clone(), dead: glass_opt::dead_values(func, globals), memory_dependences }
+        Ssa {
+            func: func.clone(),
+            dead: glass_opt::dead_values(func, globals),
+            memory_dependences,
+            nests,
+        }
     }
 }
 

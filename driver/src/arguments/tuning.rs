@@ -17,8 +17,8 @@ const OPTIMIZER: &str = "aggressive-loop-optimizations align-jumps align-jumps= 
     ipa-pure-const ipa-ra ipa-reference ipa-stack-alignment ipa-strict-aliasing \
     ipa-struct-reorg ipa-vrp ira-algorithm= ira-hoist-pressure ira-loop-pressure ira-region= \
     ira-share-save-slots ira-share-spill-slots isolate-erroneous-paths-attribute \
-    isolate-erroneous-paths-dereference live-range-shrinkage loop-block loop-interchange \
-    loop-nest-optimize loop-strip-mine loop-unroll-and-jam lra-remat merge-all-constants \
+    isolate-erroneous-paths-dereference live-range-shrinkage \
+    loop-nest-optimize loop-strip-mine lra-remat merge-all-constants \
     merge-constants modulo-sched omit-leaf-frame-pointer optimize-strlen \
     predictive-commoning prefetch-loop-arrays printf-return-value profile-correction \
     profile-partial-training rename-registers \
@@ -30,7 +30,7 @@ const OPTIMIZER: &str = "aggressive-loop-optimizations align-jumps align-jumps= 
     tree-copyrename tree-cselim tree-loop-distribution \
     tree-loop-if-convert tree-loop-if-convert-stores tree-loop-ivcanon tree-loop-linear \
     tree-loop-optimize tree-lrs tree-parallelize-loops= tree-partial-pre tree-phiprop \
-    tree-pta tree-salias tree-slp-vectorize tree-slsr tree-store-ccp tree-store-copy-prop \
+    tree-pta tree-salias tree-slsr tree-store-ccp tree-store-copy-prop \
     tree-tail-merge tree-ter tree-vect-loop-version tree-vectorizer-verbose= tree-vrp \
     unroll-completely-grow-size variable-expansion-in-unroller vect-cost-model vect-cost-model= \
     version-loops-for-strides web";

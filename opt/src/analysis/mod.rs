@@ -11,6 +11,7 @@
 //! | [`ranges`] | How large can this integer be here? |
 //! | [`shape`] | What are the parts of this loop? |
 //! | [`evolution`] | How does this value grow from iteration to iteration, and how many are there? |
+//! | [`nest`] | Which iterations of these nested loops must stay in their order? |
 //! | [`references`], [`call_graph`] | Which globals does this one mention? |
 //! | [`call_sites`] | Where is this function called, and is that everywhere? |
 
@@ -20,6 +21,7 @@ pub mod call_sites;
 pub mod effects;
 pub mod evolution;
 pub mod memory;
+pub mod nest;
 pub mod ranges;
 pub mod references;
 pub mod shape;

@@ -12,6 +12,7 @@
 //! | [`indvars`] | two passes, which compute what grows with the iteration number after the loop, or more cheaply |
 //! | [`adce`] | deletes the loops, and the branches, that nothing needs |
 //! | [`unroll`] | does several iterations for one test |
+//! | [`nests`] | three passes, which run the iterations of nested loops in a better order |
 //! | [`block_moves`] | hands a long fill or copy to the library |
 //! | [`dispatch`] | adds a version for processors with longer vectors |
 //! | [`vectorize`] | does several iterations with one instruction |
@@ -32,6 +33,7 @@ pub mod dispatch;
 pub mod indvars;
 pub mod licm;
 pub mod naming;
+pub mod nests;
 mod remarks;
 pub mod replace_tests;
 pub mod rotate;

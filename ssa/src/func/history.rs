@@ -43,6 +43,8 @@ pub(super) struct History {
     copiers: FxHashMap<Span, SmallVec<[&'static str; 2]>>,
     /// What tells the copy of a loop with this header from its other copies.
     versions: FxHashMap<Block, String>,
+    /// The loop that the branch with this span ends, where loops no longer nest as they were written.
+    loop_tests: FxHashMap<Span, LoopStatement>,
     /// If the whole function is a copy of another, what sets it apart.
     speciality: Option<String>,
 }
@@ -119,6 +121,15 @@ impl Func {
         }
     }
 
+    /// Notes that a loop is to be known by the branch that ends it, wherever in its nest that goes.
+    pub fn note_loop_test(&mut self, loops: &Loops, id: Loop) {
+        let Some(statement) = self.loop_statement(loops, id) else { return };
+        let test = self.span(self.terminator(loops[id].back_edges[0].from));
+        if let Some(history) = self.history_mut().filter(|_| !test.is_empty()) {
+            history.loop_tests.insert(test, statement);
+        }
+    }
+
     /// Notes which calls a copy of a whole function is for: "`less` is `by_age`".
     pub fn note_speciality(&mut self, condition: String) {
         if let Some(history) = self.history_mut() {
@@ -158,6 +169,10 @@ impl Func {
 
     /// The statement that a loop was written as. One that `goto` or recursion makes has none.
     pub fn loop_statement(&self, loops: &Loops, id: Loop) -> Option<LoopStatement> {
+        let test = self.span(self.terminator(loops[id].back_edges[0].from));
+        if let Some(&statement) = self.history()?.loop_tests.get(&test) {
+            return Some(statement);
+        }
         let statement = self.statement_around(loops, id)?;
         let outer = loops[id].parent.and_then(|parent| self.statement_around(loops, parent));
         (outer != Some(statement)).then_some(statement)

@@ -69,7 +69,7 @@ impl LoopTitles {
 
 /// A function can quote its source only while it is being recorded, which it is not yet when it has
 /// just been lowered.
-fn with_sources<'a>(func: &'a Func, sources: &SourceMap) -> Cow<'a, Func> {
+pub fn with_sources<'a>(func: &'a Func, sources: &SourceMap) -> Cow<'a, Func> {
     if func.recording().is_some() || func.loops().is_empty() {
         return Cow::Borrowed(func);
     }

@@ -5,6 +5,7 @@ mod cfg;
 mod dependence;
 mod interference;
 mod loop_titles;
+mod nests;
 mod pipeline;
 mod program_dependence;
 mod trees;
@@ -19,11 +20,14 @@ use crate::film::{Code, Film, History};
 use crate::listing::Listing;
 use cfg::Detail;
 pub(crate) use cfg::joint_label;
-use loop_titles::LoopTitles;
+use loop_titles::{LoopTitles, with_sources};
 pub(crate) use trees::syntax_tree;
 
 /// How many functions one line of a caption names.
 const NAMES_PER_LINE: usize = 4;
+
+/// When loops have been tidied, and not yet reordered or vectorized.
+const BEFORE_NESTS: Moment = Moment::first("if-convert");
 
 /// A kind of graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +46,8 @@ pub enum Kind {
     Dag,
     /// How the loops nest.
     Loops,
+    /// Which accesses of each loop nest must stay in order.
+    NestDependence,
     /// Who calls whom.
     Calls,
     /// The syntax tree.
@@ -56,7 +62,7 @@ pub enum Kind {
 
 impl Kind {
     /// Each kind under its name on the command line.
-    pub const NAMED: [(&'static str, Kind); 12] = [
+    pub const NAMED: [(&'static str, Kind); 13] = [
         ("cfg", Kind::Cfg),
         ("dom", Kind::Dominators),
         ("postdom", Kind::PostDominators),
@@ -64,6 +70,7 @@ impl Kind {
         ("pdg", Kind::ProgramDependence),
         ("dag", Kind::Dag),
         ("loops", Kind::Loops),
+        ("deps", Kind::NestDependence),
         ("calls", Kind::Calls),
         ("ast", Kind::Ast),
         ("lir", Kind::Lir),
@@ -80,7 +87,12 @@ impl Kind {
     pub fn draws_blocks(self) -> bool {
         !matches!(
             self,
-            Kind::ProgramDependence | Kind::Dag | Kind::Calls | Kind::Ast | Kind::Interference
+            Kind::ProgramDependence
+                | Kind::NestDependence
+                | Kind::Dag
+                | Kind::Calls
+                | Kind::Ast
+                | Kind::Interference
         )
     }
 }
@@ -189,6 +201,11 @@ impl Film {
                 let titles = LoopTitles::new(&listing, history, position, sources);
                 trees::loops(&ssa.func, &listing, &titles)
             }
+            (Kind::NestDependence, Code::Ssa(ssa)) => {
+                let listing = Listing::of_ssa(ssa);
+                let titles = LoopTitles::new(&listing, history, position, sources);
+                nests::draw(ssa, &with_sources(&ssa.func, sources), &listing, &titles)
+            }
             (Kind::ControlDependence, Code::Ssa(ssa)) => dependence::control(ssa, focus),
             (Kind::ProgramDependence, Code::Ssa(ssa)) => program_dependence::draw(ssa, focus),
             (Kind::Dag, Code::Ssa(ssa)) => dependence::expressions(ssa, focus),
@@ -206,6 +223,10 @@ impl Film {
             (None, Kind::Ast) => history.last(|code| matches!(code, Code::Tree(_))),
             (None, Kind::Lir | Kind::Interference) => {
                 history.last(|code| matches!(code, Code::Lir(..)))
+            }
+            // Finished loops have lost the shape that they were written in.
+            (None, Kind::NestDependence) if history.at(BEFORE_NESTS).is_some() => {
+                history.at(BEFORE_NESTS)
             }
             (None, _) => history.last(|code| matches!(code, Code::Ssa(_))),
         }?;

@@ -13,6 +13,7 @@
 
 mod algebra;
 mod formula;
+mod polynomial;
 mod trip_count;
 
 use glass_ssa::{BinaryOp, Func, Type, Value};
@@ -22,6 +23,7 @@ use super::shape::Shape;
 use algebra::Algebra;
 use formula::Atom;
 pub use formula::Formula;
+pub use polynomial::Polynomial;
 pub use trip_count::{TripCount, is_finite};
 
 /// How a value changes from iteration to iteration. No formula here changes during the loop.
@@ -91,6 +93,16 @@ impl<'a> Evolutions<'a> {
     /// mention such a load, though it is in the loop.
     pub fn assuming_fixed(self, assumed_fixed: Vec<Value>) -> Evolutions<'a> {
         Evolutions { assumed_fixed, ..self }
+    }
+
+    /// An integer or an address as a formula, with no thought of the loop.
+    pub fn formula(&mut self, value: Value) -> Formula {
+        self.algebra.formula(value)
+    }
+
+    /// The affine evolution of a formula, such as where an inner loop starts.
+    pub fn affine_formula(&mut self, formula: &Formula) -> Option<Evolution> {
+        self.of_formula(formula, 1)
     }
 
     /// The evolution of a value.
@@ -194,7 +206,17 @@ impl<'a> Evolutions<'a> {
                     None
                 }
             }
-            _ => None,
+            // Any other operation is understood only if its operands stay as they are.
+            Atom::Binary(_, operands) => self.unchanging(atom, &operands[..], ty),
+            Atom::Provided(_, operands) => self.unchanging(atom, &operands[..], ty),
+            Atom::Resized(operand) => self.unchanging(atom, std::slice::from_ref(operand), ty),
         }
+    }
+
+    fn unchanging(&mut self, atom: &Atom, operands: &[Formula], ty: Type) -> Option<Evolution> {
+        for operand in operands {
+            self.of_formula(operand, 0)?;
+        }
+        Some(Evolution::fixed(Formula::atom(ty, atom.clone())))
     }
 }

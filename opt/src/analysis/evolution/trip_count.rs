@@ -10,7 +10,7 @@ use std::mem::swap;
 use glass_ssa::{BinaryOp, Comparison, Conversion, Edge, Flags, Func, Loop, Op, Type, Value};
 
 use super::{Evolutions, Formula};
-use crate::analysis::ranges::{Point, Ranges, Reading, Side, Term};
+use crate::analysis::ranges::{Number, Point, Ranges, Reading, Side, Term};
 use crate::analysis::shape::Shape;
 
 /// When one exit of a loop is taken, unless another is taken first.
@@ -47,6 +47,31 @@ impl Evolutions<'_> {
     pub fn trip_count(&mut self) -> Option<TripCount> {
         let [exit] = self.shape.exits[..] else { return None };
         self.count_at(exit)
+    }
+
+    /// How often a loop with a single exit repeats, in 64 bits. For `i < n` with a narrow `i`, it is
+    /// spelled in terms of the widened `n`, as an address would be, so that the two can be compared.
+    pub fn wide_repeats(&mut self) -> Option<Formula> {
+        let count = self.trip_count()?;
+        let narrow = count.repeats.resized(Type::I64);
+        if count.repeats.ty == Type::I64 || narrow.as_constant().is_some() {
+            return Some(narrow);
+        }
+        Some(self.widened_distance(&count).unwrap_or(narrow))
+    }
+
+    /// With a step of one and a first test that does not fail by more than that, the count is just the
+    /// distance to the limit, at any width.
+    fn widened_distance(&mut self, count: &TripCount) -> Option<Formula> {
+        let test = self.test_at(count.exit)?;
+        let (_, margin) = test.side_and_margin()?;
+        if test.step.abs() != 1 || count.repeats != test.distance().plus_constant(1 - margin) {
+            return None;
+        }
+        let reading = Reading::of(test.comparison);
+        let start = self.widened(Number { value: test.counter, reading })?.start;
+        let end = self.widened(Number { value: test.limit, reading })?.start;
+        Some(Test { start, end, ..test }.distance().plus_constant(1 - margin))
     }
 
     /// The trip count at one exit, which must be tested on every iteration.

@@ -6,12 +6,13 @@
 //!
 //! A [`program`] is a few [`kernel`]s, each called with several lengths and overlaps. An
 //! [`expression`] carries the range of its value, which keeps undefined behaviour out with no check
-//! at run time.
+//! at run time. Every fifth program is instead one of nests and groups, which try other [`orders`].
 
 mod counting;
 mod expression;
 mod kernel;
 mod lanes;
+mod orders;
 mod program;
 mod scope;
 
@@ -34,7 +35,9 @@ pub struct Options {
 pub fn run(options: &Options, setup: &Setup) -> io::Result<()> {
     let cache = setup.cache()?;
     let generate = |&seed: &u32| {
-        let text = if seed % 2 == 0 {
+        let text = if seed % 5 == 0 {
+            orders::generate(seed.into())
+        } else if seed % 2 == 0 {
             lanes::generate(seed.into())
         } else {
             program::generate(seed.into())
