@@ -95,16 +95,6 @@ impl<'a> Evolutions<'a> {
         Evolutions { assumed_fixed, ..self }
     }
 
-    /// An integer or an address as a formula, with no thought of the loop.
-    pub fn formula(&mut self, value: Value) -> Formula {
-        self.algebra.formula(value)
-    }
-
-    /// The affine evolution of a formula, such as where an inner loop starts.
-    pub fn affine_formula(&mut self, formula: &Formula) -> Option<Evolution> {
-        self.of_formula(formula, 1)
-    }
-
     /// The evolution of a value.
     pub fn of(&mut self, value: Value) -> Option<Evolution> {
         self.up_to_order(value, 2)

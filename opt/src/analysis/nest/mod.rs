@@ -152,7 +152,7 @@ impl Walk {
     /// The walk of an address that is used inside the loops of these evolutions. It stands still in
     /// the deeper ones.
     fn of(address: Value, around: &mut [Evolutions], levels: usize) -> Option<Walk> {
-        let formula = around[0].formula(address);
+        let formula = around[0].formula(address)?;
         let (start, mut strides) = unwind(around, formula)?;
         strides.resize(levels, Polynomial::default());
         Some(Walk { base: start.base?, start: Polynomial::of(&start), strides })
