@@ -7,11 +7,11 @@
 #define APART __attribute__((noinline))
 
 /* `main` does the same work on a volatile array, which nothing may reorder. */
-APART void product(int n, float *c, float *a, float *b) {
-    for (int i = 0; i < n; i++)
+APART void product(int l, int m, int n, float *c, float *a, float *b) {
+    for (int i = 0; i < l; i++)
         for (int j = 0; j < n; j++)
-            for (int k = 0; k < n; k++)
-                c[i * n + j] += a[i * n + k] * b[k * n + j];
+            for (int k = 0; k < m; k++)
+                c[i * n + j] += a[i * m + k] * b[k * n + j];
 }
 
 APART void transpose(int m, int n, float *to, float *from) {
@@ -26,7 +26,7 @@ APART void skewed(int n, float *a) {
             a[i * n + j] = a[(i - 1) * n + j + 1] + 1;
 }
 
-enum { SIZE = 10000 };
+enum { SIZE = 5000 };
 float got[SIZE];
 volatile float want[SIZE];
 
@@ -38,14 +38,14 @@ int differs(void) {
 
 int main(void) {
     for (int i = 0; i < SIZE; i++) want[i] = got[i] = (i * 37 % 101 - 50) / 701.0f;
-    for (int n = 7; n < 12; n++) {
-        int a = n % 2 ? 200 : 5, b = 400;
-        product(n, got, got + a, got + b);
-        for (int i = 0; i < n * n * n; i++)
-            want[i / n] += want[a + i / n / n * n + i % n] * want[b + i % n * n + i / n % n];
+    for (int m = 3; m < 10; m++) {
+        int n = 60 + m, a = m < 9 ? 1000 : 5, b = 2000;
+        product(2, m, n, got, got + a, got + b);
+        for (int i = 0; i < 2 * n * m; i++)
+            want[i / m] += want[a + i / m / n * m + i % m] * want[b + i % m * n + i / m % n];
     }
-    transpose(17, 270, got + 5000, got);
-    for (int i = 0; i < 17 * 270; i++) want[5000 + i] = want[i % 270 * 17 + i / 270];
+    transpose(17, 140, got + 2500, got);
+    for (int i = 0; i < 17 * 140; i++) want[2500 + i] = want[i % 140 * 17 + i / 140];
     skewed(20, got);
     for (int j = 0; j < 19; j++)
         for (int i = 1; i < 20; i++) want[i * 20 + j] = want[i * 20 + j - 19] + 1;

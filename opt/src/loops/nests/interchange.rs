@@ -25,6 +25,10 @@ use crate::analysis::nest::dependence::Dependences;
 /// A loop with fewer iterations than this is not put innermost.
 const SHORTEST_INNER_LOOP: i64 = 8;
 
+/// The same, where the innermost loop now keeps a total in a register. For shorter rows it is quicker
+/// to leave it there, and let the vectorizer give each lane a total.
+const SHORTEST_ROW_OF_TOTALS: i64 = 64;
+
 /// What it costs that each iteration waits for the last one's store, as so many bytes of stride.
 const WAIT: u64 = 32;
 
@@ -67,16 +71,22 @@ fn improve(func: &mut Func, context: &Context, chain: &[Loop]) -> bool {
         }
         return false;
     };
-    let explain = |func: &Func| remarks::interchanged(func, &nest, &dependences, order[innermost]);
+    let count = nest.levels[order[innermost]].count();
+    let shortest =
+        if perfect.cells.is_empty() { SHORTEST_INNER_LOOP } else { SHORTEST_ROW_OF_TOTALS };
+    if count.as_constant().is_some_and(|count| count < shortest) {
+        return false;
+    }
+    let explain =
+        |func: &Func| remarks::interchanged(func, &nest, &dependences, order[innermost], shortest);
     if !checks::are_few(&dependences) || !func.begin_rewrite("nests interchanged", span, explain) {
         return false;
     }
 
     let mut porch = perfect.lift_guards(func, &nest);
-    let count = nest.levels[order[innermost]].count();
     let mut wishes = Vec::new();
     if count.as_constant().is_none() {
-        let shortest = Polynomial::constant(SHORTEST_INNER_LOOP);
+        let shortest = Polynomial::constant(shortest);
         wishes.push(checks::is_at_most(&mut porch.builder(func, &nest), &shortest, &count));
     }
     checks::add_fallback(func, &nest, &dependences, &mut porch, &wishes);

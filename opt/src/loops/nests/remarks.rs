@@ -7,11 +7,21 @@ use crate::analysis::nest::dependence::{Dependence, Dependences};
 use crate::analysis::nest::direction::{Direction, spell};
 use crate::loops::naming::LoopName;
 
-pub fn interchanged(func: &Func, nest: &Nest, dependences: &Dependences, moved: usize) -> Remark {
+pub fn interchanged(
+    func: &Func,
+    nest: &Nest,
+    dependences: &Dependences,
+    moved: usize,
+    shortest: i64,
+) -> Remark {
     let inner = LoopName::of(func, nest.innermost());
     let outer = name(func, nest, moved);
     let message = format!("{outer} is moved inside {inner}, because {}", gain(func, nest, moved));
-    with_provisos(func, nest, dependences, inner.remark(message))
+    let remark = with_provisos(func, nest, dependences, inner.remark(message));
+    match nest.levels[moved].count().as_constant() {
+        Some(_) => remark,
+        None => remark.note(format!("the old order is kept for fewer than {shortest} iterations")),
+    }
 }
 
 pub fn forbidden(func: &Func, nest: &Nest, moved: usize, culprit: &Dependence) -> Remark {

@@ -25,7 +25,7 @@ use crate::analysis::nest::{Nest, Reference};
 const WIDTH: i64 = 16;
 
 /// The fewest iterations that the outer and the inner loop must have. Less stays in the cache anyway.
-const FEWEST: [i64; 2] = [16, 256];
+const FEWEST: [i64; 2] = [16, 128];
 
 /// The size of the largest inner loop. A larger one has work to do while it waits for memory.
 const LARGEST_LOOP: usize = 20;
@@ -70,6 +70,8 @@ fn improve(func: &mut Func, context: &Context, chain: &[Loop]) -> bool {
         }
     }
     checks::add_fallback(func, &nest, &dependences, &mut porch, &wishes);
+    let exit = Edge::new(func.split_edge(nest.outermost().exits[0]), 0);
+    checks::write_scopes(func, &nest, &dependences, &porch, exit);
     tile(func, &nest, &perfect, &porch);
     true
 }
@@ -90,19 +92,14 @@ fn tile(func: &mut Func, nest: &Nest, perfect: &Perfect, porch: &Porch) {
     // Put a loop around the nest, which counts the columns that are left.
     let header = func.split_edge(porch.entry());
     let latch = func.split_edge(nest.outermost().exits[0]);
+    let end = func.successors(latch)[0];
     let left = func.add_phi(header, Type::I64, span);
     let mut builder = func.build(Position::End(header), span);
     let most = builder.int(Type::I64, WIDTH);
     let is_not_last = builder.compare(Comparison::SGt, left, most);
     let width = builder.select(is_not_last, most, left);
     let fewer = builder.binary_const(BinaryOp::Add, left, -WIDTH);
-    func.terminate(
-        latch,
-        Op::Branch(Likelihood::Unknown),
-        &[is_not_last],
-        &[header, porch.end],
-        span,
-    );
+    func.terminate(latch, Op::Branch(Likelihood::Unknown), &[is_not_last], &[header, end], span);
     let again = Edge::new(latch, 0);
     func.set_phi_arg(left, porch.entry(), columns);
     func.set_phi_arg(left, again, fewer);

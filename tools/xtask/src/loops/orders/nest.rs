@@ -1,5 +1,7 @@
 //! A nest of two or three loops over flattened arrays, which may or may not be safe to reorder.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 
 use super::{Function, combine, is_float, operator};
@@ -12,8 +14,8 @@ const ARRAYS: [&str; 3] = ["p", "q", "r"];
 /// The largest limit in an ordinary call.
 const LONGEST: i32 = 20;
 
-/// A limit that is large enough for tiling.
-const LARGE: i32 = 261;
+/// Limits that are about large enough for any of the passes.
+const LARGE: RangeInclusive<i32> = 126..=150;
 
 /// Which loops choose the row and the column of an array.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ pub fn function(random: &mut Rng, ty: &str) -> Function {
     let shapes = ARRAYS.map(|_| shape(random, depth));
     let mut nest = Nest { random, ty, depth, shapes, is_regular: true };
     let body = nest.body();
-    let calls = (0..5).map(|call| nest.arguments(call)).collect();
+    let calls = (0..3 + depth).map(|call| nest.arguments(call)).collect();
     Function { parameters: "int l, int m, int n, int wp, int wq, int wr", body, calls }
 }
 
@@ -129,14 +131,14 @@ impl Nest<'_> {
         format!("{name}[({row}) * {width} + {column}]")
     }
 
-    /// The first call has tiny limits, and the last has one large one if the arrays have room.
+    /// The first call has tiny limits, and the last few have one large one if the arrays have room.
     fn arguments(&mut self, call: usize) -> String {
         let range = if call == 0 { 0..=3 } else { 7..=LONGEST };
         let mut limits = LIMITS.map(|_| self.random.i32(range.clone()));
-        let is_large = call == 4 && self.depth == 2 && self.is_regular;
+        let is_large = call > 2 && self.is_regular;
         if is_large {
-            limits[..2].fill(18);
-            limits[self.random.usize(..2)] = LARGE;
+            limits = limits.map(|limit| limit.max(15));
+            limits[(call - 3) % self.depth] = self.random.i32(LARGE);
         }
         let widths = self.shapes.map(|shape| match self.random.u32(..8) {
             0 if !is_large => self.random.i32(-LONGEST..=LONGEST),
