@@ -195,8 +195,8 @@ fn latency(inst: &Inst) -> u32 {
     let work = match inst.opcode {
         Div | Idiv | Fdiv | Fsqrt => 14,
         Cvtsi2ss | Cvtsi2sd | Cvttss2si | Cvttsd2si | Cvtss2sd | Cvtsd2ss => 5,
-        Imul | ImulBy | MulWide | ImulWide | Fadd | Fsub | Fmul | MovBits | Bsr | Fmin | Fmax
-        | Fcmp => 3,
+        Imul | ImulBy | MulWide | ImulWide | Fadd | Fsub | Fmul | MovBits | Bsr | Popcnt | Fmin
+        | Fmax | Fcmp => 3,
         Named => 2,
         _ => 1,
     };

@@ -114,6 +114,8 @@ const MOVE: &[Role] = &[Write, Read];
 const TRANSFER: &[Role] = &[Write, ReadRegister];
 const UNARY: &[Role] = &[Write, Tied];
 const BINARY: &[Role] = &[Write, Tied, Read];
+const UNTIED: &[Role] = &[Write, ReadRegister, Read];
+const BY_REGISTER: &[Role] = &[Write, Read, ReadRegister];
 const TERNARY: &[Role] = &[Write, Tied, Read, ReadRegister];
 const WITH_IMMEDIATE: &[Role] = &[Write, Read, ReadRegister];
 const SHIFT: &[Role] = &[Write, Tied, ReadAs(Size::Byte)];
@@ -194,6 +196,19 @@ instruction_set! {
     Cmp       "cmp"        Sized       COMPARE        Changed   Pure       "Sets the flags as the first operand minus the second would.";
     Test      "test"       Sized       COMPARE        Changed   Pure       "Sets the flags as a bitwise and would.";
     Bt        "bt"         Sized       IN_REGISTERS   Changed   Pure       "Copies the numbered bit of the first operand to the carry.";
+
+    // What later processors have for bits.
+    Popcnt    "popcnt"     Sized       MOVE           Changed   Pure       "Counts the ones.";
+    Lzcnt     "lzcnt"      Sized       MOVE           Changed   Pure       "Counts the leading zeros.";
+    Andn      "andn"       Sized       UNTIED         Described Pure       "`~left & right`.";
+    Blsr      "blsr"       Sized       MOVE           Described Pure       "Clears the lowest set bit.";
+    Blsi      "blsi"       Sized       MOVE           Described Pure       "Clears all but that.";
+    Blsmsk    "blsmsk"     Sized       MOVE           Changed   Pure       "Makes a mask of the bits up to that.";
+    Bzhi      "bzhi"       Sized       BY_REGISTER    Changed   Pure       "Keeps as many low bits as a register says.";
+    Shlx      "shlx"       Sized       BY_REGISTER    Kept      Pure       "Shifts left by any register, into any other.";
+    Shrx      "shrx"       Sized       BY_REGISTER    Kept      Pure       "Likewise shifts zeros in from the left.";
+    Sarx      "sarx"       Sized       BY_REGISTER    Kept      Pure       "Likewise shifts the sign in.";
+    Rorx      "rorx"       Sized       WITH_IMMEDIATE Kept      Pure       "Rotates right by an immediate, into any register.";
 
     // Floating point. AVX has its own encoding for each of these.
     MovBits   "mov"        Lanes       TRANSFER       Kept      Pure       "Moves bits between a general and a vector register.";

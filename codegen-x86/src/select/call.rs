@@ -14,6 +14,9 @@ use crate::lir::{Address, Anchor, Class, Opcode, Operand, R11, RAX, RCX, Referen
 
 impl Selector<'_> {
     pub fn select_call(&mut self, call: Value, signature: &Signature) -> Selected<Parts> {
+        if let Some(direction) = self.rounding_direction(call) {
+            return Ok(Parts::from_slice(&[self.round(self.func.arg(call, 1), direction)]));
+        }
         if self.is_tail_call(call) {
             return Ok(Parts::new());
         }
@@ -274,6 +277,7 @@ impl Selector<'_> {
         func.flags(call).contains(Flags::TAIL)
             && func.op(next) == Op::Return
             && passes_result_on
+            && self.rounding_direction(call).is_none()
             && !signature.catches
             && self.code.canary.is_none()
             && aggregate_result(&signature).or(aggregate_result(&func.signature)).is_none()

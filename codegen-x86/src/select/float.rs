@@ -4,9 +4,11 @@
 //! the instruction set is unsigned 64-bit integers, which must go by way of signed ones.
 
 use glass_ssa::{BinaryOp, Conversion, Extension, Op, Type, UnaryOp, Value};
+use glass_target::library::Library;
 use smallvec::smallvec;
 
 use super::builder::Item;
+use super::vector::FROM_THREE;
 use super::{Parts, Selected, Selector, register_size, size_of};
 use crate::lir::{Condition, Opcode, Reg, Size, Stability};
 
@@ -84,6 +86,36 @@ impl Selector<'_> {
         };
         let mask = self.pooled(mask, 16);
         self.compute(size_of(ty), opcode, Size::Floats, &[operand.into(), mask.into()])
+    }
+
+    /// If a call is of `floor`, `ceil` or `trunc`, and SSE4.1 can do that, the number for its direction.
+    pub fn rounding_direction(&self, call: Value) -> Option<i64> {
+        let func = self.func;
+        if !self.options.optimize || !self.features.has(glass_target::Extension::Sse41) {
+            return None;
+        }
+        let callee = self.global(func.callee(call)?).filter(|global| !global.is_defined())?;
+        let (direction, ty) = match callee.library()? {
+            Library::Floor => (1, Type::F64),
+            Library::Floorf => (1, Type::F32),
+            Library::Ceil => (2, Type::F64),
+            Library::Ceilf => (2, Type::F32),
+            Library::Trunc => (3, Type::F64),
+            Library::Truncf => (3, Type::F32),
+            _ => return None,
+        };
+        let &[_, operand] = func.args(call) else { return None };
+        (func.ty(call) == ty && func.ty(operand) == ty).then_some(direction)
+    }
+
+    /// Rounds in place, so as not to wait for another register's upper lanes.
+    pub fn round(&mut self, number: Value, direction: i64) -> Reg {
+        const WITHOUT_INEXACT: i64 = 8;
+        let size = size_of(self.func.ty(number));
+        let number = (self.reg(number).into(), size);
+        let inputs = [number, number, ((direction | WITHOUT_INEXACT).into(), Size::Byte)];
+        let mnemonic = if size == Size::Float { "roundss" } else { "roundsd" };
+        self.named(mnemonic, FROM_THREE, size, &inputs)
     }
 
     /// The conversion writes only the low lane. Starting from zero spares it a wait for the others.

@@ -5,6 +5,7 @@
 //! shift or a division, extends its operands first. A truth value is a byte that is 0 or 1.
 
 use glass_ssa::{BinaryOp, Conversion, Extension, Op, Type, UnaryOp, Value};
+use glass_target::Extension::{Lzcnt, Popcnt};
 
 use super::{Selector, register_size, size_of};
 use crate::lir::{Address, Opcode, Operand, RCX, Reg, Size};
@@ -35,6 +36,9 @@ impl Selector<'_> {
         let size = register_size(ty);
         let (left, right) =
             if op.is_commutative() { self.commuted(left, right) } else { (left, right) };
+        if let Some(result) = self.bit_instruction(op, left, right) {
+            return result;
+        }
         match op {
             BinaryOp::Add => self.select_add(size, left, right),
             BinaryOp::And => self.select_and(size, left, right),
@@ -177,6 +181,9 @@ impl Selector<'_> {
     /// `bsr` numbers the highest set bit from the bottom, and flipping that number counts from the top.
     pub fn leading_zeros(&mut self, ty: Type, operand: Reg) -> Reg {
         let size = register_size(ty);
+        if self.features.has(Lzcnt) && ty.bits() >= 32 {
+            return self.unary(Opcode::Lzcnt, size, operand);
+        }
         let highest = self.unary(Opcode::Bsr, size, operand);
         self.compute(
             size,
@@ -189,6 +196,9 @@ impl Selector<'_> {
     /// The first x86-64 machines lack `popcnt`. So add neighbouring bits, then pairs, then nibbles,
     /// and let a multiplication add up the bytes.
     pub fn count_ones(&mut self, size: Size, operand: Reg) -> Reg {
+        if self.features.has(Popcnt) {
+            return self.unary(Opcode::Popcnt, size, operand);
+        }
         let repeated = |byte: u8| i64::from_le_bytes([byte; 8]);
         let mut counts = operand;
         for (width, byte) in [(1, 0x55), (2, 0x33), (4, 0x0f)] {

@@ -18,7 +18,7 @@
 //! |---|---|
 //! | `builder` | Collects the code, and puts it back in forward order |
 //! | `operand`, `address` | Values as registers, immediates and memory |
-//! | `integer`, `divide`, `magic`, `wide` | Integer arithmetic, up to 128 bits |
+//! | `integer`, `bits`, `divide`, `magic`, `wide` | Integer arithmetic, up to 128 bits |
 //! | `float`, `x87` | Floating-point arithmetic |
 //! | `vector`, `shuffle`, `named` | Vectors |
 //! | `compare`, `choice`, `control`, `switch` | Conditions and branches |
@@ -31,6 +31,7 @@
 mod address;
 mod asm;
 mod atomic;
+mod bits;
 mod builder;
 mod call;
 mod canary;

@@ -1,4 +1,4 @@
-//! Every operation on every type, run on the machine and compared with [`eval`].
+//! Every operation on every scalar type, run on the machine and compared with [`eval`].
 //!
 //! Each becomes several functions, since selection treats an operand in a register, in memory and
 //! in a constant differently, and a condition differently by who uses it.
@@ -44,9 +44,7 @@ fn operations() -> Vec<Operation> {
         let mut add = |op, result| all.push(Operation { op, operand, result });
         UnaryOp::ALL.iter().for_each(|&op| add(Op::Unary(op), operand));
         BinaryOp::ALL.iter().for_each(|&op| add(Op::Binary(op), operand));
-        BinaryOp::ALL.iter().for_each(|&op| add(Op::Reduce(op), operand.lane()));
         Comparison::ALL.iter().for_each(|&op| add(Op::Compare(op), operand.truth()));
-        operand.vector(128 / operand.bits()).into_iter().for_each(|vector| add(Op::Splat, vector));
         for &conversion in Conversion::ALL {
             types().for_each(|result| add(Op::Convert(conversion), result));
         }
@@ -74,8 +72,6 @@ fn function(name: &str, Operation { op, operand, result }: Operation, form: Form
     let keyword = op.keyword();
     text += &match op {
         Op::Unary(_) => format!("r = {keyword} {operand} a\n"),
-        Op::Splat => format!("r = splat {result} a\n"),
-        Op::Reduce(op) => format!("r = reduce {op} {operand} a\n"),
         Op::Convert(_) => format!("r = {keyword} {operand} a to {result}\n"),
         _ => format!("r = {keyword} {operand} a, {right}\n"),
     };
@@ -88,7 +84,7 @@ fn function(name: &str, Operation { op, operand, result }: Operation, form: Form
 }
 
 fn samples(ty: Type) -> Vec<u128> {
-    let lanes = match ty.lane() {
+    match ty {
         lane if lane.is_float() => {
             let numbers =
                 [0.0, -0.0, 1.0, -1.5, 0.1, 100.7, 3e9, -3e9, 1e19, 1e30, f64::INFINITY, f64::NAN];
@@ -129,26 +125,15 @@ fn samples(ty: Type) -> Vec<u128> {
             ];
             Vec::from(numbers.map(|number| number as u128 & lane.mask()))
         }
-    };
-    let vector = |start: usize| {
-        (0..ty.lanes())
-            .map(|at| lanes[(start + at as usize) % lanes.len()] << (at * ty.lane().bits()))
-            .sum()
-    };
-    (0..lanes.len()).map(vector).collect()
+    }
 }
 
 fn forms(operation: Operation) -> Vec<Form> {
     let mut forms = vec![Form::Registers, Form::Memory];
     let ty = operation.operand;
     if matches!(operation.op, Op::Binary(_) | Op::Compare(_)) {
-        let uniform = |bits: u128| {
-            eval(Op::Splat, ty, ty.lane(), &[bits]).filter(|_| ty.is_vector()).unwrap_or(bits)
-        };
         let step = if matches!(operation.op, Op::Binary(_)) && ty.is_int() { 1 } else { 4 };
-        forms.extend(
-            samples(ty.lane()).into_iter().step_by(step).map(uniform).map(Form::ConstantRight),
-        );
+        forms.extend(samples(ty).into_iter().step_by(step).map(Form::ConstantRight));
     }
     if operation.result == Type::I1 {
         forms.extend([Form::Branch, Form::Select]);
@@ -167,15 +152,11 @@ fn expected(Operation { op, operand, result }: Operation, a: u128, b: u128) -> O
         ty.lane().is_float()
             && eval(Op::Compare(Comparison::FUnordered), ty.truth(), ty, &[bits, bits]) != Some(0)
     };
-    let lane = |index| bits >> (index * result.lane().bits()) & result.lane().mask();
     let is_saturated = |conversion| {
-        let limits =
-            [result.lane().signed_min() as u128, result.lane().signed_max() as u128, u128::MAX];
+        let limits = [result.signed_min() as u128, result.signed_max() as u128, u128::MAX];
         let is_negative =
             conversion == Conversion::FloatToUnsigned && a >> (operand.bits() - 1) == 1;
-        is_negative
-            || (0..result.lanes())
-                .any(|index| limits.iter().any(|limit| limit & result.lane().mask() == lane(index)))
+        is_negative || limits.iter().any(|limit| limit & result.mask() == bits)
     };
     match op {
         Op::Convert(it @ (Conversion::FloatToSigned | Conversion::FloatToUnsigned))
@@ -187,19 +168,13 @@ fn expected(Operation { op, operand, result }: Operation, a: u128, b: u128) -> O
     }
 }
 
-/// The operations and forms that are valid, and for vectors, that the machine has.
+/// The operations and forms that are valid.
 fn variants() -> Vec<(Operation, Form)> {
     let all = operations()
         .into_iter()
         .flat_map(|operation| forms(operation).into_iter().map(move |form| (operation, form)));
     let is_usable = |&(operation, form): &(Operation, Form)| {
-        let module = parse_module(&function("f", operation, form))
-            .ok()
-            .filter(|module| verify(module).is_ok());
-        module.is_some_and(|module| {
-            !operation.operand.is_vector()
-                || compile_module(&module, &Options::at_level(Level::O0)).is_ok()
-        })
+        parse_module(&function("f", operation, form)).is_ok_and(|module| verify(&module).is_ok())
     };
     all.filter(is_usable).collect()
 }
@@ -227,12 +202,23 @@ pub fn run(runner: &str, assembly: &str, input: &[u8]) -> Vec<u8> {
 
 #[test]
 fn the_machine_agrees_with_eval() {
+    check_with("");
+}
+
+#[test]
+#[ignore = "needs a processor with AVX2 and BMI2"]
+fn a_later_machine_agrees_with_eval() {
+    check_with("uses avx2 uses bmi uses bmi2 uses lzcnt");
+}
+
+fn check_with(extensions: &str) {
     let variants = variants();
-    assert!(variants.len() > 3000, "only {} variants are valid", variants.len());
+    assert!(variants.len() > 2500, "only {} variants are valid", variants.len());
     let (mut text, mut table, mut input, mut cases) =
         (String::new(), Vec::new(), Vec::new(), Vec::new());
     for (number, &(operation, form)) in variants.iter().enumerate() {
-        write!(text, "{}", function(&format!("f{number}"), operation, form)).unwrap();
+        let function = function(&format!("f{number}"), operation, form);
+        text += &function.replacen('{', &format!("{extensions} {{"), 1);
         table.push(format!("{}: @f{number}", 8 * number));
         let lefts = samples(operation.operand);
         let rights = match (form, operation.op) {

@@ -95,6 +95,7 @@ fn integer_cases(ty: Type, rng: &mut Rng, add: &mut impl FnMut(String, Type)) {
     for factor in [3, 14, -1, 1000] {
         add(format!("r = mul {ty} a, {}", uniform(factor)), ty);
     }
+    add(format!("m = slt {ty} a, {}\nr = blend {ty} m, a, b", uniform(0)), ty);
     add(format!("x = not {ty} a\nr = and {ty} b, x"), ty);
     add(format!("r = ugt {ty} a, {}", uniform(100)), ty);
     for (if_true, if_false) in [(0, -1), (-1, 0), (3, 0), (0, 3), (-1, 3), (5, 6)] {
@@ -217,6 +218,41 @@ fn shuffle_cases(ty: Type, rng: &mut Rng, add: &mut impl FnMut(String, Type)) {
     }
 }
 
+/// Takes apart an array of structures that is in `stride` vectors, or puts one together.
+fn stride_case(ty: Type, stride: u32, is_apart: bool) -> Case {
+    let count = ty.lanes();
+    let mut body = String::new();
+    let mut parts = Vec::new();
+    for index in 0..stride {
+        let offset = u64::from(index) * ty.bytes();
+        writeln!(body, "p{index} = ptradd p, {offset}\nx{index} = load {ty} p{index}").unwrap();
+        parts.push(format!("x{index}"));
+    }
+    parts.resize(stride.next_power_of_two() as usize, "undef".to_owned());
+    let mut long = ty;
+    while parts.len() > 2 {
+        let picks = list(0..2 * long.lanes());
+        let mut joined = Vec::new();
+        for pair in parts.chunks(2) {
+            writeln!(body, "j{0} = shuffle {picks} {long} {0}, {1}", pair[0], pair[1]).unwrap();
+            joined.push(format!("j{}", pair[0]));
+        }
+        parts = joined;
+        long = long.with_lanes(2 * long.lanes());
+    }
+    let mut stores = String::new();
+    for index in 0..stride {
+        let together = |at: u32| at % stride * count + at / stride;
+        let pick = |at| if is_apart { at * stride + index } else { together(index * count + at) };
+        let picks = list((0..count).map(pick));
+        writeln!(body, "r{index} = shuffle {picks} {long} {}", parts.join(", ")).unwrap();
+        let offset = u64::from(index) * ty.bytes();
+        writeln!(stores, "o{index} = ptradd out, {offset}\nstore {ty} r{index} to o{index}")
+            .unwrap();
+    }
+    Case { operand: ty, body: body + &stores }
+}
+
 fn lane_cases(ty: Type, rng: &mut Rng, add: &mut impl FnMut(String, Type)) {
     let lane = ty.lane();
     let count = ty.lanes();
@@ -269,6 +305,9 @@ fn cases(rng: &mut Rng) -> Vec<Case> {
             let mask = format!("m = {} {ty} a, b", if lane.is_float() { "flt" } else { "ule" });
             add(format!("{mask}\nr = blend {ty} m, a, b"), ty);
             add(format!("{mask}\nr = load_masked {ty} q, m"), ty);
+            for stride in [2, 3, 4, 8].into_iter().filter(|_| ty.bytes() <= 64) {
+                cases.extend([true, false].map(|is_apart| stride_case(ty, stride, is_apart)));
+            }
             cases.push(Case { operand: ty, body: format!("{mask}\nstore_masked {ty} out, a, m") });
         }
     }

@@ -273,7 +273,7 @@ impl Legalizer<'_> {
             (Some(0), _) => self.and_not(bits, mask, if_false),
             _ if arms.0 == ones => self.binary(Or, bits, mask, if_false),
             _ if self.has("blend", ty) => {
-                self.instruction(Op::Blend, ty, &[mask, if_true, if_false])
+                self.instruction(Op::Blend, ty, &[self.signs_of(ty, mask), if_true, if_false])
             }
             (Some(_), Some(_)) => {
                 let different = self.binary(Xor, bits, if_true, if_false);
@@ -286,6 +286,16 @@ impl Legalizer<'_> {
                 self.binary(Or, bits, chosen, others)
             }
         }
+    }
+
+    /// A register whose lanes have the same signs as those of a mask. The machine's blend reads no more,
+    /// except that for words it has to be one of bytes.
+    fn signs_of(&self, ty: Type, mask: Node) -> Node {
+        let Some(operation) = self.graph.operation(mask) else { return mask };
+        let tests_sign = operation.op == Op::Compare(Comparison::SGt)
+            && operation.subject == ty.truth()
+            && self.graph.as_uniform(operation.args[0], operation.subject) == Some(0);
+        if tests_sign && ty.lane() != Type::I16 { operation.args[1] } else { mask }
     }
 
     pub(super) fn compare(&mut self, op: Comparison, ty: Type, a: Node, b: Node) -> Node {

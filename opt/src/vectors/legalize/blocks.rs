@@ -27,6 +27,9 @@ impl Legalizer<'_> {
         if all.iter().all(|&source| self.graph.bytes(source) <= BLOCK) && all.len() > 2 {
             return self.block_by_block(bytes);
         }
+        if let Some(node) = self.interleaving(bytes, 2 * BLOCK) {
+            return node;
+        }
         ways.extend(self.mirrored(bytes));
         ways.push(self.pairing_blocks(bytes));
         ways.extend([8, 4].into_iter().find_map(|unit| self.sort_then_permute(bytes, unit, BLOCK)));
@@ -70,10 +73,16 @@ impl Legalizer<'_> {
     fn pairing_blocks(&mut self, bytes: &[Byte]) -> Node {
         let needed: Vec<Vec<Place>> = bytes.chunks(BLOCK).map(places).collect();
         let count = needed.iter().map(Vec::len).max().unwrap_or(0);
+        let all = sources(bytes);
+        let uses_every_block = places(bytes).len() == 2 * all.len();
         let mut pairs = Vec::new();
         for index in 0..count {
             let pair: Vec<Option<Place>> = needed.iter().map(|it| it.get(index).copied()).collect();
-            pairs.push(self.join(&pair));
+            let pair = self.join(&pair);
+            if uses_every_block && !all.contains(&pair) {
+                self.graph.discount(pair, self.sibling_count().min(count));
+            }
+            pairs.push(pair);
         }
         let within = each(bytes, |at, byte| {
             let Byte::Of(node, from) = byte else { return byte };
@@ -107,6 +116,11 @@ impl Legalizer<'_> {
             });
             let is_needed = block.iter().any(|&byte| byte != Byte::Any);
             results.push(is_needed.then(|| (self.gather(&both), side)));
+        }
+        if sources(bytes).len() > 1 && self.makes_several_registers() {
+            for &(node, _) in results.iter().flatten() {
+                self.graph.share_among(&[node, node]);
+            }
         }
         Some(self.join(&results))
     }

@@ -11,7 +11,8 @@
 //! | Move, then blend | `a1 b0 a0 b1` | `a1 . a0 .` and `. b0 . b1` |
 //!
 //! Each smaller problem has fewer sources. `bytes` has the ways for one source on a machine that cannot
-//! look bytes up, and `blocks` has those for bytes that must cross from one block to the other.
+//! look bytes up, `blocks` has those for bytes that must cross from one block to the other, and `strides`
+//! has those for arrays of structures.
 
 use glass_ssa::{BinaryOp, Conversion, Intern, Op, Type};
 use glass_target::{BLOCK, Input, Pick};
@@ -229,6 +230,8 @@ impl Legalizer<'_> {
         let is_small = sources(bytes).len() <= MOST_FOR_TRYING;
         let mut ways = Vec::new();
         if !is_in_place(bytes) {
+            ways.extend(self.deinterleaving(bytes));
+            ways.extend(self.interleaving(bytes, BLOCK));
             ways.extend(self.by_interleaving(bytes));
             if is_small || ways.is_empty() {
                 ways.extend(self.by_packing(bytes));

@@ -63,6 +63,8 @@ pub(super) struct NodeData {
     /// If it is known to repeat itself, after how many bytes.
     pub period: Option<usize>,
     cost: u32,
+    /// How many results are expected to use it.
+    sharers: u32,
     is_committed: bool,
 }
 
@@ -91,7 +93,15 @@ impl Graph {
     /// Adds a node, even if there is one like it.
     pub fn add(&mut self, kind: Kind, ty: Type, cost: u32) -> Node {
         let anchor = self.anchor;
-        self.nodes.push(NodeData { kind, ty, anchor, period: None, cost, is_committed: false })
+        self.nodes.push(NodeData {
+            kind,
+            ty,
+            anchor,
+            period: None,
+            cost,
+            sharers: 1,
+            is_committed: false,
+        })
     }
 
     /// Adds a node, unless there is one like it.
@@ -206,18 +216,39 @@ impl Graph {
         (0..length).map(byte).collect()
     }
 
-    /// What these nodes would cost, beyond what has been decided on.
-    pub fn price(&self, roots: &[Node]) -> u32 {
+    /// The nodes that these need and that have not been decided on.
+    fn undecided(&self, roots: &[Node]) -> Vec<Node> {
         let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
         let mut waiting = roots.to_vec();
-        let mut price = 0;
         while let Some(node) = waiting.pop() {
             if !self.nodes[node].is_committed && seen.insert(node) {
-                price += self.nodes[node].cost;
+                found.push(node);
                 waiting.extend(self.args(node));
             }
         }
-        price
+        found
+    }
+
+    /// What these nodes would cost, beyond what has been decided on, in small fractions of an instruction.
+    pub fn price(&self, roots: &[Node]) -> u32 {
+        const FRACTIONS: u32 = 840;
+        let share = |node: Node| FRACTIONS * self.nodes[node].cost / self.nodes[node].sharers;
+        self.undecided(roots).into_iter().map(share).sum()
+    }
+
+    /// Expects so many results to use a node, which makes it cheaper for each.
+    pub fn discount(&mut self, node: Node, sharers: usize) {
+        self.nodes[node].sharers = self.nodes[node].sharers.max(sharers as u32);
+    }
+
+    /// Expects all these results to be wanted.
+    pub fn share_among(&mut self, results: &[Node]) {
+        let mut needed: Vec<Node> = results.iter().flat_map(|&it| self.undecided(&[it])).collect();
+        needed.sort_unstable();
+        for same in needed.chunk_by(|a, b| a == b) {
+            self.discount(same[0], same.len());
+        }
     }
 
     /// The first of the cheapest ways to one result.

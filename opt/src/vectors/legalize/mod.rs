@@ -21,7 +21,7 @@
 //! | `graph` | The new code, apart from the function, so that several ways can be tried and priced |
 //! | `lanes`, `memory` | Splitting and widening |
 //! | `arithmetic`, `multiply`, `shifts`, `convert`, `known` | Expanding |
-//! | `gather`, `blocks`, `bytes` | Shuffling |
+//! | `gather`, `blocks`, `bytes`, `strides` | Shuffling |
 //! | `write`, `order` | Putting what is needed of the graph into the function |
 //!
 //! The spare lanes of a widened vector hold anything, so they are never loaded, stored or divided.
@@ -40,6 +40,7 @@ mod multiply;
 mod order;
 mod remarks;
 mod shifts;
+mod strides;
 mod write;
 
 use glass_ssa::{Conversion, Func, Op, Type, Value, features_of};
@@ -63,15 +64,32 @@ pub(crate) fn run(func: &mut Func, context: &Context) {
     write::write(func, unit, &graph, &plans, &by_lanes);
 }
 
-/// What [`run`] would make of one instruction.
+/// What [`run`] would make of one instruction. Shuffles of the same vectors share their cost equally.
 pub(super) fn cost(unit: VectorUnit, func: &Func, value: Value) -> u32 {
     let mut legalizer = Legalizer::new(func, unit);
     for &operand in func.args(value).iter().filter(|_| func.op(value) != Op::Phi) {
         legalizer.stand_in_for(operand);
     }
     let before = legalizer.graph.committed_cost;
-    legalizer.legalize(value);
-    legalizer.graph.committed_cost - before
+    let siblings = siblings(func, value);
+    siblings.iter().for_each(|&sibling| legalizer.legalize(sibling));
+    (legalizer.graph.committed_cost - before).div_ceil(siblings.len() as u32)
+}
+
+/// An instruction and, if it is a shuffle, the first few others of the same vectors.
+fn siblings(func: &Func, value: Value) -> Vec<Value> {
+    const MOST: usize = 16;
+    let mut siblings = vec![value];
+    if let Op::Shuffle(_) = func.op(value) {
+        for user in func.users(func.arg(value, 0)).take(MOST) {
+            let is_alike =
+                matches!(func.op(user), Op::Shuffle(_)) && func.args(user) == func.args(value);
+            if is_alike && !siblings.contains(&user) {
+                siblings.push(user);
+            }
+        }
+    }
+    siblings
 }
 
 /// What becomes of an instruction.
