@@ -1,7 +1,7 @@
 //! What a [`Target`] says of the machine, in the IR's terms. It is all that a pass knows of that.
 
-use glass_ssa::{BinaryOp, Comparison, Conversion, Op, Type, UnaryOp};
-use glass_target::{Target, VectorOperation};
+use glass_ssa::{BinaryOp, Conversion, Op, Type, UnaryOp};
+use glass_target::Target;
 
 /// The questions that a pass can ask about an operation. The type is the result's, except for a
 /// comparison or a reduction, where it is the operands'.
@@ -17,11 +17,9 @@ impl Abilities for Target {
     fn is_legal(&self, op: Op, ty: Type) -> bool {
         let operations = &self.operations;
         match op {
-            _ if ty.is_vector() => kind_on_vectors(op)
-                .is_some_and(|kind| operations.on_vectors(kind, ty.lane().bits())),
             Op::Select if ty.is_float() => operations.selects_floats && ty != Type::F80,
-            // An `i128` is a pair of registers.
-            Op::Select => ty != Type::I128,
+            // An `i128` is a pair of registers, and choosing a vector takes a branch.
+            Op::Select => ty != Type::I128 && !ty.is_vector(),
             Op::Binary(op) if ty == Type::I128 => !op.is_division() && op != BinaryOp::RotateLeft,
             _ => true,
         }
@@ -49,28 +47,4 @@ impl Abilities for Target {
         };
         if ty == Type::I128 { 2 * cycles } else { cycles }
     }
-}
-
-/// What a target calls an operation on vectors, if any target has it.
-fn kind_on_vectors(op: Op) -> Option<VectorOperation> {
-    use BinaryOp::*;
-    Some(match op {
-        Op::Load(_) | Op::Store(_) | Op::Phi | Op::Splat => VectorOperation::Move,
-        Op::Binary(Add | Sub) | Op::Unary(UnaryOp::Neg) => VectorOperation::Add,
-        Op::Binary(And | Or | Xor) | Op::Unary(UnaryOp::Not) => VectorOperation::Bitwise,
-        Op::Binary(Mul) => VectorOperation::Multiply,
-        Op::Binary(Shl | LShr) => VectorOperation::Shift,
-        Op::Binary(AShr) => VectorOperation::SignedShift,
-        Op::Binary(FAdd | FSub | FMul | FDiv) => VectorOperation::FloatArithmetic,
-        Op::Unary(op) if op.is_float() => VectorOperation::FloatArithmetic,
-        Op::Compare(Comparison::Eq | Comparison::SGt | Comparison::SLt) => {
-            VectorOperation::CompareIntegers
-        }
-        Op::Compare(comparison) if comparison.is_float() => VectorOperation::CompareFloats,
-        Op::Convert(Conversion::SignedToFloat | Conversion::FloatToSigned) => {
-            VectorOperation::Convert
-        }
-        Op::Reduce(Add | And | Or | Xor) => VectorOperation::Reduce,
-        _ => return None,
-    })
 }

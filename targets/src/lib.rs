@@ -9,11 +9,12 @@
 //! 32 bits, `long` and pointers have 64, and objects are ELF files for Linux and glibc.
 //!
 //! ```
-//! use glass_target::{Target, VectorOperation};
+//! use glass_target::{Extension, Features, Target};
 //!
 //! let target = Target::named("x86_64-linux-gnu").expect("this target exists");
-//! assert!(target.operations.on_vectors(VectorOperation::Multiply, 16));
-//! assert!(!target.operations.on_vectors(VectorOperation::Multiply, 64));
+//! let multiply = |features| target.vectors.instruction("mul", 32, None, features);
+//! assert!(multiply(Features::BASELINE).is_none());
+//! assert!(multiply(Features::BASELINE.with(Extension::Sse41)).is_some());
 //! ```
 
 pub mod cpuid;
@@ -33,7 +34,7 @@ pub use extensions::{Extension, Extensions};
 pub use feature_names::FeatureNames;
 pub use features::{Features, Switch};
 pub use layouts::{FloatFormat, Layouts, ListMember};
-pub use operations::{Costs, Operations, VectorOperation};
+pub use operations::{Costs, Operations};
 pub use shuffles::{BLOCK, Fit, Input, Pattern, Pick, Shuffle};
 pub use vectors::{VectorInstruction, VectorRow, Vectors};
 

@@ -18,44 +18,6 @@ pub struct Operations {
     /// An aggregate of up to so many bytes comes back from a call in registers, if it holds only
     /// aligned scalars of at most eight.
     pub result_bytes: u64,
-    /// The size of a vector register in bytes, or zero if there are none.
-    pub vector_bytes: u64,
-    /// The legal operations on vectors, each with the widths of its lanes in bits.
-    pub vectors: &'static [(VectorOperation, &'static [u32])],
-}
-
-impl Operations {
-    /// Whether an operation is legal on lanes of this many bits.
-    pub fn on_vectors(&self, operation: VectorOperation, lane_bits: u32) -> bool {
-        self.vectors.iter().any(|(legal, lanes)| *legal == operation && lanes.contains(&lane_bits))
-    }
-}
-
-/// The kinds of operation that a machine may have for vectors. All but the last work lane by lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum VectorOperation {
-    /// Loading, storing, and filling every lane with one number.
-    Move,
-    /// Adding, subtracting and negating integers.
-    Add,
-    /// And, or, exclusive or, and not.
-    Bitwise,
-    /// Multiplying integers.
-    Multiply,
-    /// Shifting by a constant, and filling with zeros.
-    Shift,
-    /// Shifting right by a constant, and filling with the sign.
-    SignedShift,
-    /// Whether an integer is equal to another or, with a sign, less or greater.
-    CompareIntegers,
-    /// Any arithmetic on floating-point numbers.
-    FloatArithmetic,
-    /// Any comparison of them.
-    CompareFloats,
-    /// From signed integers to floating-point numbers, and back.
-    Convert,
-    /// Combining all the lanes, by adding or bit by bit.
-    Reduce,
 }
 
 /// About how many cycles things take, where adding two integers takes one.

@@ -1,7 +1,6 @@
 //! x86-64 with SSE2, which every such processor has, under Linux and the System V ABI.
 
 use crate::Extension::*;
-use crate::VectorOperation::*;
 use crate::{
     Costs, Extension, FeatureNames, FloatFormat, Layouts, ListMember, Operations, Switch, Target,
     Toolchain,
@@ -33,8 +32,6 @@ const LAYOUTS: Layouts = Layouts {
     ],
 };
 
-const EVERY_LANE: &[u32] = &[8, 16, 32, 64];
-
 const OPERATIONS: Operations = Operations {
     // Sixteen, less the stack pointer and the frame pointer.
     integer_registers: 14,
@@ -42,20 +39,6 @@ const OPERATIONS: Operations = Operations {
     selects_floats: true,
     returns_extended_on_stack: true,
     result_bytes: 16,
-    vector_bytes: 16,
-    vectors: &[
-        (Move, EVERY_LANE),
-        (Add, EVERY_LANE),
-        (Bitwise, EVERY_LANE),
-        (Multiply, &[16, 32]),
-        (Shift, &[16, 32, 64]),
-        (SignedShift, &[16, 32]),
-        (CompareIntegers, &[8, 16, 32]),
-        (FloatArithmetic, &[32, 64]),
-        (CompareFloats, &[32]),
-        (Convert, &[32]),
-        (Reduce, EVERY_LANE),
-    ],
 };
 
 const COSTS: Costs = Costs {
