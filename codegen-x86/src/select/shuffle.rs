@@ -22,6 +22,16 @@ impl Selector<'_> {
         let Some(fit) = self.fit(value, lanes) else { return self.not_legal() };
         let mnemonic = fit.shuffle.mnemonic;
         let size = size_of(func.ty(value));
+        if fit.shuffle.pattern == Pattern::InterleaveLow(8)
+            && size == Size::Floats
+            && self.foldable_load(self.input(value, fit.inputs[1]), Size::Double).is_some()
+            && fit.inputs[0] != fit.inputs[1]
+        {
+            // This one reads only the eight bytes that it wants.
+            let lower = self.first_input(value, &fit, size);
+            let upper = self.last_input(value, &fit, Size::Double);
+            return Ok(self.named("movhps", FROM_TWO, size, &[lower, upper]));
+        }
         let bytes = usize::from(size.bytes());
         let choices = fit.choices;
         let fields = |count: usize, bits: usize| {

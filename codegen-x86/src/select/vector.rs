@@ -169,9 +169,11 @@ impl Selector<'_> {
 
     fn invert(&mut self, vector: Value) -> Reg {
         let size = size_of(self.func.ty(vector));
-        let ones = self.bytes_or_memory(&vec![u8::MAX; size.bytes().into()], size);
-        let inputs = [(self.vector(vector).into(), size), (ones, size)];
-        self.named("pxor", FROM_TWO, size, &inputs)
+        let ones = self.vector_constant(&vec![u8::MAX; size.bytes().into()]);
+        let inputs = [(ones.into(), size), (self.vector_or_memory(vector, size), size)];
+        let result = self.named("pxor", FROM_TWO, size, &inputs);
+        self.amend_form(Form::commuting);
+        result
     }
 
     fn vector_unary(&mut self, op: UnaryOp, operand: Value) -> Selected<Reg> {

@@ -96,6 +96,12 @@ fn integer_cases(ty: Type, rng: &mut Rng, add: &mut impl FnMut(String, Type)) {
         add(format!("r = mul {ty} a, {}", uniform(factor)), ty);
     }
     add(format!("m = slt {ty} a, {}\nr = blend {ty} m, a, b", uniform(0)), ty);
+    for arms in ["x, a", "a, x", "x, y"] {
+        let op = ["add", "sub", "or", "xor"][rng.usize(..4)];
+        let steps = format!("x = {op} {ty} a, {}\ny = {op} {ty} a, {}", uniform(-97), uniform(5));
+        add(format!("{steps}\nm = ult {ty} x, {}\nr = blend {ty} m, {arms}", uniform(26)), ty);
+    }
+    add(format!("x = lshr {ty} a, {}\nr = popcount {ty} x", uniform(bits - 8)), ty);
     add(format!("x = not {ty} a\nr = and {ty} b, x"), ty);
     add(format!("r = ugt {ty} a, {}", uniform(100)), ty);
     for (if_true, if_false) in [(0, -1), (-1, 0), (3, 0), (0, 3), (-1, 3), (5, 6)] {
@@ -210,11 +216,16 @@ fn shuffle_cases(ty: Type, rng: &mut Rng, add: &mut impl FnMut(String, Type)) {
         }
         shuffle(&second, (0..count).map(|at| at + rng.u32(..2) * count).collect());
     }
-    if ty.lane() < Type::I64 && count >= 4 {
+    for stride in [2, 3, 4].into_iter().filter(|_| count >= 4) {
         let half = ty.with_lanes(count / 2);
-        let wide = half.with_lane(Type::I64);
-        let picks = list((0..count / 2).map(|at| 3 * at + 1));
-        add(format!("x = shuffle {picks} {ty} a, b\nr = zext {half} x to {wide}"), wide);
+        let [x, y] = [1, 0].map(|first| list((0..count / 2).map(|at| stride * at + first)));
+        let members = format!("x = shuffle {x} {ty} a, b\ny = shuffle {y} {ty} a, b");
+        let picks = list((0..count).map(|at| at % 2 * count / 2 + at / 2));
+        add(format!("{members}\nr = shuffle {picks} {half} x, y"), ty);
+        let wide = half.with_lane(LANES[rng.usize(1..4)]);
+        for op in ["zext", "sext"].into_iter().filter(|_| ty.lane() < wide.lane()) {
+            add(format!("{members}\nr = {op} {half} x to {wide}"), wide);
+        }
     }
 }
 

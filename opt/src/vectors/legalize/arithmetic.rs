@@ -1,4 +1,4 @@
-//! Arithmetic, comparisons and choices on one register: the machine's instruction if it has one, and
+//! Arithmetic on one register: the machine's instruction if it has one, and
 //! otherwise a formula in terms of simpler operations, which may need formulas in their turn.
 
 use glass_ssa::BinaryOp::*;
@@ -6,7 +6,6 @@ use glass_ssa::{BinaryOp, Comparison, Op, Type, UnaryOp, Value};
 use glass_target::BLOCK;
 
 use super::graph::{Byte, Node, View};
-use super::known::Known;
 use super::{Legalizer, lane_bytes, recast};
 
 impl Legalizer<'_> {
@@ -21,11 +20,14 @@ impl Legalizer<'_> {
             Op::Unary(UnaryOp::FSqrt) => self.on_floats(ty, [&left], |this, ty, [operand]| {
                 this.instruction(Op::Unary(UnaryOp::FSqrt), ty, &[operand])
             }),
+            // Where the upper bytes of each lane are zero, so are their counts.
+            Op::Unary(op @ UnaryOp::CountOnes) if self.known(args[0]).unsigned_bits <= 8 => self
+                .piecewise(recast(ty, Type::I8), [&left], |this, ty, [it]| this.unary(op, ty, it)),
             Op::Unary(op) => self.piecewise(ty, [&left], |this, ty, [it]| this.unary(op, ty, it)),
             Op::Binary(op) if op.is_division() => self.lane_by_lane(value),
             Op::Binary(SMulHigh | UMulHigh) if ty.lane() == Type::I64 => self.lane_by_lane(value),
             Op::Binary(Mul) => {
-                let known = [args[0], args[1]].map(|it| Known::of(func, it));
+                let known = [args[0], args[1]].map(|it| self.known(it));
                 self.piecewise(ty, [&left, &right], |this, ty, pair| this.multiply(ty, pair, known))
             }
             Op::Binary(op) => self.binary_on_views(op, ty, &left, &right),
@@ -33,7 +35,7 @@ impl Legalizer<'_> {
                 self.on_floats(ty, [&left, &right], |this, ty, [a, b]| this.compare(op, ty, a, b))
             }
             Op::Compare(mut op) => {
-                let is_natural = |&it| Known::of(func, it).is_natural(ty.lane().bits());
+                let is_natural = |&it| self.known(it).is_natural(ty.lane().bits());
                 if op.is_unsigned() && args.iter().all(is_natural) {
                     op = as_signed(op);
                 }
@@ -234,116 +236,6 @@ impl Legalizer<'_> {
         let sign = self.sign(ty, operand);
         let flipped = self.binary(Xor, ty, operand, sign);
         self.binary(Sub, ty, flipped, sign)
-    }
-
-    pub(super) fn not(&mut self, ty: Type, operand: Node) -> Node {
-        let ty = ty.truth();
-        self.under_not(operand)
-            .unwrap_or_else(|| self.graph.pure(Op::Unary(UnaryOp::Not), ty, ty, &[operand], 1))
-    }
-
-    /// The operand of a `not`.
-    pub(super) fn under_not(&self, node: Node) -> Option<Node> {
-        let operation = self.graph.operation(node)?;
-        (operation.op == Op::Unary(UnaryOp::Not)).then(|| operation.args[0])
-    }
-
-    /// `~inverted & other`. Where that is one instruction, the `not` comes for nothing.
-    pub(super) fn and_not(&mut self, ty: Type, inverted: Node, other: Node) -> Node {
-        let ty = ty.truth();
-        let cost = u32::from(!self.has("and_not", ty));
-        let opposite = match self.under_not(inverted) {
-            Some(opposite) => opposite,
-            None => self.graph.pure(Op::Unary(UnaryOp::Not), ty, ty, &[inverted], cost),
-        };
-        self.instruction(Op::Binary(And), ty, &[opposite, other])
-    }
-
-    pub(super) fn blend(&mut self, ty: Type, mask: Node, if_true: Node, if_false: Node) -> Node {
-        if let Some(opposite) = self.under_not(mask) {
-            return self.blend(ty, opposite, if_false, if_true);
-        }
-        let bits = ty.truth();
-        let ones = Some(bits.lane().mask());
-        let arms = (self.graph.as_uniform(if_true, bits), self.graph.as_uniform(if_false, bits));
-        match arms {
-            (_, Some(0)) if arms.0 == ones => mask,
-            (Some(0), _) if arms.1 == ones => self.not(bits, mask),
-            (_, Some(0)) => self.binary(And, bits, mask, if_true),
-            (Some(0), _) => self.and_not(bits, mask, if_false),
-            _ if arms.0 == ones => self.binary(Or, bits, mask, if_false),
-            _ if self.has("blend", ty) => {
-                self.instruction(Op::Blend, ty, &[self.signs_of(ty, mask), if_true, if_false])
-            }
-            (Some(_), Some(_)) => {
-                let different = self.binary(Xor, bits, if_true, if_false);
-                let change = self.binary(And, bits, mask, different);
-                self.binary(Xor, bits, change, if_false)
-            }
-            _ => {
-                let chosen = self.binary(And, bits, mask, if_true);
-                let others = self.and_not(bits, mask, if_false);
-                self.binary(Or, bits, chosen, others)
-            }
-        }
-    }
-
-    /// A register whose lanes have the same signs as those of a mask. The machine's blend reads no more,
-    /// except that for words it has to be one of bytes.
-    fn signs_of(&self, ty: Type, mask: Node) -> Node {
-        let Some(operation) = self.graph.operation(mask) else { return mask };
-        let tests_sign = operation.op == Op::Compare(Comparison::SGt)
-            && operation.subject == ty.truth()
-            && self.graph.as_uniform(operation.args[0], operation.subject) == Some(0);
-        if tests_sign && ty.lane() != Type::I16 { operation.args[1] } else { mask }
-    }
-
-    pub(super) fn compare(&mut self, op: Comparison, ty: Type, a: Node, b: Node) -> Node {
-        use Comparison::*;
-        if self.has(op.keyword(), ty) {
-            return self.instruction(Op::Compare(op), ty, &[a, b]);
-        }
-        let has_constant = [a, b].iter().any(|&it| self.graph.as_constant(it).is_some());
-        match op {
-            SLt | ULt | FGt | FGe | SGe | UGe => self.compare(op.swapped(), ty, b, a),
-            // Both halves must be equal.
-            Eq => {
-                let halves = self.compare(Eq, recast(ty, Type::I32), a, b);
-                let swapped = self.rotate_bytes(ty, halves, 4);
-                self.binary(And, ty, halves, swapped)
-            }
-            // `b - a` is negative, unless it has overflowed, which takes operands of unlike signs.
-            SGt => {
-                let difference = self.binary(Sub, ty, b, a);
-                let unlike = self.binary(Xor, ty, a, b);
-                let has_turned = self.binary(Xor, ty, difference, b);
-                let has_overflowed = self.binary(And, ty, unlike, has_turned);
-                let corrected = self.binary(Xor, ty, difference, has_overflowed);
-                self.sign(ty, corrected)
-            }
-            ULe if self.has("umin", ty) => {
-                let smaller = self.binary(UMin, ty, a, b);
-                self.compare(Eq, ty, smaller, a)
-            }
-            ULe if self.has("usubsat", ty) => {
-                let excess = self.binary(USubSat, ty, a, b);
-                let zero = self.graph.uniform(ty, 0);
-                self.compare(Eq, ty, excess, zero)
-            }
-            // Flipping both signs turns the unsigned order into the signed one.
-            UGt if has_constant || !self.has("umin", ty) => {
-                let sign_bit = ty.lane().signed_min() as u128;
-                let [a, b] = [a, b].map(|it| self.with_constant(Xor, ty, it, sign_bit));
-                self.compare(SGt, ty, a, b)
-            }
-            _ => {
-                let opposite = op.negated().filter(|_| !op.is_float());
-                let opposite =
-                    opposite.unwrap_or_else(|| panic!("the target has no `{op}` of {ty}"));
-                let mask = self.compare(opposite, ty, a, b);
-                self.not(ty, mask)
-            }
-        }
     }
 }
 

@@ -17,7 +17,7 @@ impl Legalizer<'_> {
         let from = func.ty(operand);
         let to = func.ty(value).lane();
         let view = self.view(operand);
-        let known = Known::of(func, operand);
+        let known = self.known(operand);
         let is_natural = known.is_natural(from.lane().bits());
         let is_strict = matches!(func.op(value), Op::Strict(_));
         let longs = from.with_lane(Type::I32);
@@ -109,11 +109,10 @@ impl Legalizer<'_> {
         if is_direct {
             ways.push(self.convert_directly(conversion, from, to, &gathered));
         }
-        if conversion == ZeroExtend && self.unit.looks_up_bytes() {
-            let zeros = vec![ZERO; lane_bytes(to) - lane_bytes(from)];
-            ways.push(
-                view.chunks(lane_bytes(from)).flat_map(|lane| [lane, &zeros].concat()).collect(),
-            );
+        // Lanes that have to be moved anyway might as well go straight to their places.
+        let is_scattered = gathered != view;
+        if is_scattered || self.unit.looks_up_bytes() {
+            ways.extend(self.extend_by_moving(conversion, from, to, view));
         }
         if !is_direct || self.unit.bytes as usize == BLOCK {
             ways.push(self.double_until(from, to, gathered, |this, ty, view| match conversion {
@@ -122,6 +121,29 @@ impl Legalizer<'_> {
             }));
         }
         self.cheapest_view(ways)
+    }
+
+    /// Puts each lane at the bottom of a wider one among zeros, or at the top, to be shifted down.
+    fn extend_by_moving(
+        &mut self,
+        conversion: Conversion,
+        from: Type,
+        to: Type,
+        view: &[Byte],
+    ) -> Option<View> {
+        let lanes = view.chunks(lane_bytes(from));
+        let spare = lane_bytes(to) - lane_bytes(from);
+        if conversion == ZeroExtend {
+            return Some(lanes.flat_map(|lane| [lane, &vec![ZERO; spare]].concat()).collect());
+        }
+        if !self.has("ashr_all", to) {
+            return None;
+        }
+        let raised: View =
+            lanes.flat_map(|lane| [&vec![Byte::Any; spare], lane].concat()).collect();
+        Some(self.piecewise(from.with_lane(to), [&raised], |this, ty, [it]| {
+            this.shift_by_constant(AShr, ty, it, 8 * spare as u32)
+        }))
     }
 
     /// The lanes of a mask are their own signs.

@@ -238,6 +238,7 @@ impl Legalizer<'_> {
             }
             if is_small {
                 ways.extend(self.by_pairs_of_longs(bytes));
+                ways.extend(self.collect_then_move(bytes));
                 ways.extend(self.blend_then_move(bytes));
                 ways.extend(self.move_then_blend(bytes));
             }
@@ -346,6 +347,30 @@ impl Legalizer<'_> {
             });
         }
         self.in_one_instruction(&last)
+    }
+
+    /// If each of two sources gives only two such units, that instruction collects all four.
+    fn collect_then_move(&mut self, bytes: &[Byte]) -> Option<Node> {
+        let all = sources(bytes);
+        if all.len() != 2 || bytes.len() > BLOCK || !is_in_units(bytes, 4) || has_constants(bytes) {
+            return None;
+        }
+        let mut collected = View::new();
+        for source in all {
+            let end = collected.len() + BLOCK / 2;
+            collected.extend(bytes.chunks(4).filter(|&unit| sources(unit) == [source]).flatten());
+            if collected.len() > end {
+                return None;
+            }
+            collected.resize(end, Byte::Any);
+        }
+        let node = self.in_one_instruction(&collected)?;
+        let mut moved = View::new();
+        for unit in bytes.chunks(4) {
+            let start = 4 * collected.chunks(4).position(|it| it == unit)?;
+            moved.extend((start..start + 4).map(|at| Byte::Of(node, at as u8)));
+        }
+        self.in_one_instruction(&moved)
     }
 
     /// If no two sources are wanted at the same place, blends them into one.

@@ -2,8 +2,10 @@
 
 use glass_ssa::{BinaryOp, Conversion, Func, Op, UnaryOp, Value};
 
+use super::Legalizer;
+
 /// How many instructions back to look.
-const DEPTH: u32 = 5;
+const DEPTH: u32 = 24;
 
 /// What holds of every lane of a vector of integers.
 #[derive(Clone, Copy)]
@@ -14,20 +16,32 @@ pub(super) struct Known {
     pub signed_bits: u32,
 }
 
-impl Known {
-    pub fn of(func: &Func, value: Value) -> Known {
-        Known::within(func, value, DEPTH)
+impl Legalizer<'_> {
+    pub(super) fn known(&mut self, value: Value) -> Known {
+        self.known_within(value, DEPTH)
     }
 
+    fn known_within(&mut self, value: Value, depth: u32) -> Known {
+        if let Some(&known) = self.known.get(&value) {
+            return known;
+        }
+        let func = self.func;
+        let bits = func.ty(value).lane().bits();
+        let (unsigned, signed) = match depth {
+            0 => (bits, bits),
+            _ => bounds(func, value, |index| self.known_within(func.arg(value, index), depth - 1)),
+        };
+        let signed_bits = signed.min(unsigned + 1).min(bits);
+        let known = Known { unsigned_bits: unsigned.min(bits), signed_bits };
+        self.known.insert(value, known);
+        known
+    }
+}
+
+impl Known {
     /// Whether no lane of this width is negative.
     pub fn is_natural(self, bits: u32) -> bool {
         self.unsigned_bits < bits
-    }
-
-    fn within(func: &Func, value: Value, depth: u32) -> Known {
-        let bits = func.ty(value).lane().bits();
-        let (unsigned, signed) = if depth == 0 { (bits, bits) } else { bounds(func, value, depth) };
-        Known { unsigned_bits: unsigned.min(bits), signed_bits: signed.min(unsigned + 1).min(bits) }
     }
 
     /// What holds of a lane that may come from either.
@@ -37,10 +51,9 @@ impl Known {
 }
 
 /// The unsigned and the signed bits, either of which may be more than a lane has.
-fn bounds(func: &Func, value: Value, depth: u32) -> (u32, u32) {
+fn bounds(func: &Func, value: Value, mut operand: impl FnMut(usize) -> Known) -> (u32, u32) {
     let lane = func.ty(value).lane();
     let bits = lane.bits();
-    let operand = |index| Known::within(func, func.arg(value, index), depth - 1);
     let of_constant = |lanes: &[u128]| {
         let magnitude = |&it: &u128| (lane.signed(it) ^ lane.signed(it) >> 127) as u128;
         let length = |all: u128| u128::BITS - all.leading_zeros();
@@ -52,6 +65,7 @@ fn bounds(func: &Func, value: Value, depth: u32) -> (u32, u32) {
         Op::Const(number) => of_constant(&[number.get()]),
         Op::Compare(_) if bits > 1 => (bits, 1),
         Op::Unary(UnaryOp::Not) => (bits, operand(0).signed_bits),
+        Op::Unary(UnaryOp::CountOnes) => (bits.ilog2() + 1, bits),
         Op::Unary(UnaryOp::Abs) => (operand(0).signed_bits, bits),
         Op::Convert(Conversion::ZeroExtend) => (operand(0).unsigned_bits, bits),
         Op::Convert(Conversion::SignExtend) => {
@@ -100,6 +114,10 @@ fn after_arithmetic(op: BinaryOp, bits: u32, left: Known, right: Known) -> (u32,
         // The greater of two is not negative if either is not.
         BinaryOp::SMax if smaller < bits => (unsigned.min(signed - 1), signed),
         BinaryOp::SMax => (unsigned, signed),
+        BinaryOp::UMulHigh => {
+            ((left.unsigned_bits + right.unsigned_bits).saturating_sub(bits), bits)
+        }
+        BinaryOp::USubSat => (left.unsigned_bits, bits),
         BinaryOp::UAverage => (unsigned, bits),
         BinaryOp::Add => (unsigned + 1, signed + 1),
         BinaryOp::Sub => (bits, signed + 1),

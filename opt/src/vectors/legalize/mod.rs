@@ -20,7 +20,7 @@
 //! |---|---|
 //! | `graph` | The new code, apart from the function, so that several ways can be tried and priced |
 //! | `lanes`, `memory` | Splitting and widening |
-//! | `arithmetic`, `multiply`, `shifts`, `convert`, `known` | Expanding |
+//! | `arithmetic`, `masks`, `multiply`, `shifts`, `convert`, `known` | Expanding |
 //! | `gather`, `blocks`, `bytes`, `strides` | Shuffling |
 //! | `write`, `order` | Putting what is needed of the graph into the function |
 //!
@@ -35,6 +35,7 @@ mod gather;
 mod graph;
 mod known;
 mod lanes;
+mod masks;
 mod memory;
 mod multiply;
 mod order;
@@ -48,6 +49,7 @@ use glass_target::{BLOCK, Features};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::graph::{Byte, Graph, Node, View};
+use self::known::Known;
 use super::VectorUnit;
 use crate::Context;
 
@@ -115,6 +117,7 @@ struct Legalizer<'a> {
     gathered: FxHashMap<View, Node>,
     /// The loads that stand for a part of another: by that, where the part starts, and its type.
     parts_of_loads: FxHashMap<(Node, usize, Type), Node>,
+    known: FxHashMap<Value, Known>,
     /// In the order of the instructions.
     plans: Vec<(Value, Plan)>,
     /// The instructions that had to be done lane by lane.
@@ -132,6 +135,7 @@ impl<'a> Legalizer<'a> {
             phis: FxHashMap::default(),
             gathered: FxHashMap::default(),
             parts_of_loads: FxHashMap::default(),
+            known: FxHashMap::default(),
             plans: Vec::new(),
             by_lanes: FxHashSet::default(),
         }
@@ -223,8 +227,8 @@ impl<'a> Legalizer<'a> {
         self.plans.push((value, Plan::Vector(only)));
     }
 
-    /// Shuffles are composed only where that is sure to pay. A sequence that somebody has worked out
-    /// by hand might not be found again.
+    /// Only shuffles with a regular stride are composed with the next. A clever sequence that somebody
+    /// has worked out by hand might not be found again.
     fn may_stay_scattered(&self, value: Value) -> bool {
         let func = self.func;
         let all_users = |is_fit: fn(Op) -> bool| {
@@ -232,19 +236,17 @@ impl<'a> Legalizer<'a> {
             !func.uses(value).is_empty()
                 && func.users(value).all(|user| is_fit(func.op(user)) && is_near(user))
         };
-        let is_run = |picks: &[u32]| picks.windows(2).all(|pair| pair[1] == pair[0] + 1);
+        let is_rearranging = |op| matches!(op, Op::Shuffle(_) | Op::Lane(_));
+        let is_extending =
+            |op| matches!(op, Op::Convert(Conversion::ZeroExtend | Conversion::SignExtend));
+        let is_regular = |picks: &[u32]| {
+            picks.windows(3).all(|it| it[1].wrapping_sub(it[0]) == it[2].wrapping_sub(it[1]))
+        };
+        let has_one_use = func.uses(value).len() == 1;
         match func.op(value) {
-            Op::SetLane(_) => {
-                func.uses(value).len() == 1 && all_users(|op| matches!(op, Op::SetLane(_)))
-            }
-            Op::Shuffle(picks) if is_run(&picks) => {
-                all_users(|op| matches!(op, Op::Shuffle(_) | Op::Lane(_)))
-            }
-            Op::Shuffle(_) => {
-                self.unit.looks_up_bytes()
-                    && func.uses(value).len() == 1
-                    && all_users(|op| op == Op::Convert(Conversion::ZeroExtend))
-            }
+            Op::SetLane(_) => has_one_use && all_users(|op| matches!(op, Op::SetLane(_))),
+            Op::Shuffle(picks) if is_regular(&picks) && all_users(is_rearranging) => true,
+            Op::Shuffle(_) => has_one_use && all_users(is_extending),
             _ => false,
         }
     }

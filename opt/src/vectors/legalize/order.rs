@@ -23,7 +23,7 @@ pub(super) fn depth_first(func: &mut Func, block: Block) {
         if (op.is_pure() || matches!(op, Op::Load(_) | Op::LoadMasked)) && !op.has_side_effects() {
             continue;
         }
-        let order = walk(func, &instructions[start..position]);
+        let order = walk(func, &instructions[start..position], value);
         if order != instructions[start..position] {
             order.into_iter().for_each(|moved| func.move_to(moved, Position::Before(value)));
         }
@@ -31,14 +31,15 @@ pub(super) fn depth_first(func: &mut Func, block: Block) {
     }
 }
 
-/// A stretch of instructions in its new order.
-fn walk(func: &Func, stretch: &[Value]) -> Vec<Value> {
+/// A stretch of instructions in its new order, which starts with the vector that the `next` one needs.
+fn walk(func: &Func, stretch: &[Value], next: Value) -> Vec<Value> {
     let all: FxHashSet<Value> = stretch.iter().copied().collect();
     let is_result =
         |value| func.uses(value).is_empty() || func.users(value).any(|it| !all.contains(&it));
     let mut waiting = all.clone();
     let mut order = Vec::with_capacity(stretch.len());
     let mut path: Vec<Value> = stretch.iter().rev().copied().filter(|&it| is_result(it)).collect();
+    path.extend(func.args(next).iter().filter(|&&it| func.ty(it).is_vector()));
     while let Some(&value) = path.last() {
         if !waiting.contains(&value) {
             path.pop();

@@ -4,7 +4,6 @@ use glass_ssa::BinaryOp::*;
 use glass_ssa::{BinaryOp, Comparison, Conversion, Op, Type, UnaryOp, Value};
 
 use super::graph::{Byte, Node, View};
-use super::known::Known;
 use super::{Legalizer, lane_bytes, recast};
 
 /// How far the lanes of a register are shifted. It is less than their width.
@@ -26,7 +25,7 @@ impl Legalizer<'_> {
         let shifted = self.view(func.arg(value, 0));
         if op == AShr
             && !self.has("ashr_all", ty)
-            && Known::of(func, func.arg(value, 0)).is_natural(bits)
+            && self.known(func.arg(value, 0)).is_natural(bits)
         {
             op = LShr;
         }
@@ -39,7 +38,7 @@ impl Legalizer<'_> {
             return self
                 .piecewise(ty, [&shifted], |this, ty, [it]| this.shift_by(op, ty, it, count));
         }
-        let is_in_range = Known::of(func, counts).unsigned_bits <= bits.ilog2();
+        let is_in_range = self.known(counts).unsigned_bits <= bits.ilog2();
         let counts = self.view(counts);
         self.piecewise(ty, [&shifted, &counts], |this, ty, [it, mut counts]| {
             if !is_in_range {
@@ -71,8 +70,9 @@ impl Legalizer<'_> {
                 self.graph.pure(Op::Binary(op), ty, ty, &[it, counts], 1)
             }
             (_, Count::Scalar(count)) if has_for_all => {
-                // The count seldom changes, so moving it to a vector register is not charged for.
-                let counts = self.graph.verbatim(Op::Splat, ty, ty, &[count], 0);
+                // This stands for moving the count to a vector register, as the program's own splat did.
+                let cost = if self.graph.operation(count).is_some() { 2 } else { 0 };
+                let counts = self.graph.verbatim(Op::Splat, ty, ty, &[count], cost);
                 self.graph.verbatim(Op::Binary(op), ty, ty, &[it, counts], 1)
             }
             (_, Count::Lanes(counts)) if self.has(op.keyword(), ty) => {
