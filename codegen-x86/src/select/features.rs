@@ -4,7 +4,7 @@
 //! is left here is the arithmetic that the program itself wrote, which has to be refused.
 
 use glass_source::Diagnostic;
-use glass_ssa::Value;
+use glass_ssa::Type;
 use glass_target::{BLOCK, Features};
 
 use super::{Selected, Selector};
@@ -12,12 +12,19 @@ use crate::lir::{Class, Effect, Function, Inst, Opcode, Reg, Size, class_of};
 
 impl Selector<'_> {
     /// Refuses a vector that no register holds. `legalize` leaves one whole for an `asm` or a call.
-    pub fn check_vector_sizes(&self, value: Value) -> Selected<()> {
-        let ty = self.func.ty(value);
+    pub fn check_vector_sizes(&self) -> Selected<()> {
+        let func = self.func;
+        if !func.has_vectors() {
+            return Ok(());
+        }
         let register = if self.code.uses_avx { 2 * BLOCK } else { BLOCK };
-        if ty.is_vector() && ty.bytes() > register as u64 {
-            let (bytes, name) = (ty.bytes(), self.func.name);
-            return self.error(format!("`{name}` has no register for a vector of {bytes} bytes"));
+        for value in func.all_instructions() {
+            let types = func.args(value).iter().chain([&value]).map(|&it| func.ty(it));
+            if let Some(bytes) = types.map(Type::bytes).find(|&bytes| bytes > register as u64) {
+                let message =
+                    format!("`{}` has no register for a vector of {bytes} bytes", func.name);
+                return Err(Diagnostic::error(func.span(value).or(func.span), message).into());
+            }
         }
         Ok(())
     }

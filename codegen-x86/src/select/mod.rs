@@ -130,6 +130,7 @@ pub(crate) fn select(
     options: &Options,
 ) -> Selected<Function> {
     let mut selector = Selector::new(func, number, globals, options)?;
+    selector.check_vector_sizes()?;
     selector.plan_frame()?;
     for block in func.reverse_postorder().iter().rev() {
         selector.select_block(block)?;
@@ -192,7 +193,6 @@ impl<'a> Selector<'a> {
             let is_swallowed = self.promised[value].is_none() && !func.uses(value).is_empty();
             if func.op(value).has_side_effects() || func.ty(value) == Type::Tuple || !is_swallowed {
                 self.begin_run(value);
-                self.check_vector_sizes(value)?;
                 let parts = self.select(value)?;
                 self.define(value, &parts);
             }

@@ -10,6 +10,7 @@ fn each_refusal_names_its_cause() {
     let many = format!("asm \"\" ({})", ["in \"r\" i32 a"; 15].join(", "));
     let cases = [
         ("p = slot size 2000000000 align 1", "more than 1 GiB"),
+        ("v = splat i32x8 a", "no register for a vector of 32 bytes"),
         ("v = splat i32x4 a\nw = sdiv i32x4 v, v", "the pass `legalize` must run first"),
         (r#"asm "" (in "y" i32 a)"#, "\"y\" is not supported"),
         (r#"asm "" (in "t" i32 a)"#, "only floating-point"),

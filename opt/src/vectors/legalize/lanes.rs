@@ -1,7 +1,7 @@
 //! Splitting and widening: between views, the registers that hold them, and single lanes.
 
 use glass_ssa::{BinaryOp, Conversion, Flags, Intern, Op, Type, Value};
-use glass_target::BLOCK;
+use glass_target::{BLOCK, Pick};
 
 use super::graph::{Byte, Kind, Node, Operation, View};
 use super::{Legalizer, lane_bytes, resized};
@@ -64,7 +64,8 @@ impl Legalizer<'_> {
     /// The view of such a value.
     pub(super) fn view_of_whole(&mut self, whole: Node, ty: Type) -> View {
         let bytes = ty.bytes() as usize;
-        if bytes <= 2 * BLOCK {
+        let upper_block: Vec<Pick> = (BLOCK..2 * BLOCK).map(Pick::First).collect();
+        if bytes <= BLOCK || bytes == 2 * BLOCK && self.unit.shuffle(&upper_block).is_some() {
             return self.graph.view(whole, bytes);
         }
         let block = resized(ty, BLOCK);
