@@ -32,7 +32,9 @@ impl<'a> Lowering<'a, '_> {
         let (ty, span) = (scalar_type(self.types, call.ty).unwrap_or(Type::Void), call.span);
         let emit = |this: &mut Self, op| this.at(span).emit(op, ty, &values);
         let result = match builtin {
-            Builtin::VaArg if is_passed_by_address(self.types, call.ty) => {
+            Builtin::VaArg
+                if is_passed_by_address(self.types, call.ty, self.context.options.features) =>
+            {
                 return self.next_aggregate_argument(values[0], call.ty, span);
             }
             Builtin::MakeComplex => return Rvalue::Complex([values[0], values[1]]),

@@ -8,10 +8,10 @@
 //! ```
 
 use glass_source::{Diagnostic, Span, Warning};
-use glass_ssa::{Flags, Linkage, Op, UnwantedCall, Value};
+use glass_ssa::{Flags, Linkage, Op, UnwantedCall, Value, features_of};
 use glass_target::library::Library;
 use glass_target::{Extensions, Features};
-use glass_typeck::hir::{self, Complaint, Expr, ExprKind, FloatRules, PlaceKind};
+use glass_typeck::hir::{self, Complaint, Definition, Expr, ExprKind, FloatRules, PlaceKind};
 use glass_typeck::types::Type as CType;
 
 use crate::expression::Rvalue;
@@ -22,7 +22,7 @@ use crate::types::{is_passed_by_address, signature, with_tracking};
 impl<'a> Lowering<'a, '_> {
     /// `callee(arguments)`, which is the expression `call`.
     pub fn call(&mut self, callee: &'a Expr, arguments: &'a [Expr], call: &Expr) -> Rvalue {
-        if is_passed_by_address(self.types, call.ty) {
+        if is_passed_by_address(self.types, call.ty, self.shared_features(callee)) {
             let result = self.temporary(call.ty, call.span);
             self.call_into(callee, arguments, call, Some(result.address));
             return self.read(result);
@@ -60,14 +60,15 @@ impl<'a> Lowering<'a, '_> {
         result_address: Option<Value>,
     ) -> Value {
         let known = self.known_callee(callee);
+        let features = self.shared_features(callee);
         let mut operands = Vec::with_capacity(arguments.len() + 2);
         operands.push(self.scalar(callee));
         operands.extend(result_address);
-        operands.extend(arguments.iter().map(|argument| self.argument(argument)));
+        operands.extend(arguments.iter().map(|argument| self.argument(argument, features)));
 
         let variadic = self.named_parameters(callee, arguments.len());
         let types = arguments.iter().map(|argument| argument.ty);
-        let signature = signature(self.types, call.ty, types, variadic);
+        let signature = signature(self.types, call.ty, types, variadic, features);
         let signature = with_tracking(self.types, self.pointee(callee.ty), signature);
         let mut result =
             self.at(call.span).emit(Op::Call(signature), signature.result_type(), &operands);
@@ -123,10 +124,22 @@ impl<'a> Lowering<'a, '_> {
         self.context.diagnostics.report(Diagnostic::error(span, message).with_note(help));
     }
 
+    /// The features that decide how vectors cross a call: the callee's, if it is seen to have fewer.
+    /// Then the two agree, and a plain helper can be inlined into a function for a later processor.
+    fn shared_features(&self, callee: &Expr) -> Features {
+        let ours = self.context.options.features;
+        let is_body =
+            |global: &&hir::Global| matches!(global.definition, Some(Definition::Function(_)));
+        let defined = self.known_callee(callee).filter(is_body);
+        let Some(callee) = defined else { return ours };
+        let theirs = features_of(callee.symbol, &self.context.module.globals);
+        Features { extensions: Extensions::such_that(|it| ours.has(it) && theirs.has(it)), ..ours }
+    }
+
     /// The call itself copies an aggregate, so one that lies in a variable can be passed from there.
-    fn argument(&mut self, argument: &'a Expr) -> Value {
+    fn argument(&mut self, argument: &'a Expr, features: Features) -> Value {
         match &argument.kind {
-            _ if !is_passed_by_address(self.types, argument.ty) => self.scalar(argument),
+            _ if !is_passed_by_address(self.types, argument.ty, features) => self.scalar(argument),
             ExprKind::Load(place)
                 if !self.types.has_volatile_part(place.ty) && !place.ty.is_atomic() =>
             {
@@ -145,7 +158,7 @@ impl<'a> Lowering<'a, '_> {
 
     /// The callee's side of [`Self::argument`]: the value that a parameter stands for.
     pub fn received(&mut self, param: Value, ty: CType, span: Span) -> Rvalue {
-        match is_passed_by_address(self.types, ty) {
+        match is_passed_by_address(self.types, ty, self.context.options.features) {
             true => self.read(Location::passed(self.types, param, ty, span)),
             false => Rvalue::Scalar(param),
         }

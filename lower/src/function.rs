@@ -55,7 +55,8 @@ pub fn lower_function(
     let declared = types.signature(global.ty).expect("a function has a function type");
     let parameters = source.parameters.iter().map(|parameter| parameter.passed_as);
     let variadic = declared.is_variadic.then_some(source.parameters.len());
-    let signature = signature(types, declared.result, parameters, variadic);
+    let signature =
+        signature(types, declared.result, parameters, variadic, context.options.features);
     let signature = with_tracking(types, global.ty, signature);
     let func = Func::new(global.symbol, signature, source.span);
 
@@ -115,17 +116,18 @@ impl<'a> Lowering<'a, '_> {
 
     /// Stores each argument in its parameter, which from then on is a variable like any other.
     fn receive_arguments(&mut self, result: CType, span: Span) {
+        let features = self.context.options.features;
         let mut position = 0..;
         let mut next_param = |this: &mut Self, ty, span| {
             let index = position.next().expect("the positions do not run out");
             this.add_to_entry(Op::Param(index), ty, span)
         };
-        if is_passed_by_address(self.types, result) {
+        if is_passed_by_address(self.types, result, features) {
             self.result_address = Some(next_param(self, Type::Ptr, span));
         }
         let mut arguments = Vec::new();
         for parameter in &self.source.parameters {
-            let ty = passed_type(self.types, parameter.passed_as).unwrap_or(Type::Ptr);
+            let ty = passed_type(self.types, parameter.passed_as, features).unwrap_or(Type::Ptr);
             arguments.push(next_param(self, ty, self.source.locals[parameter.local].span));
         }
 

@@ -5,6 +5,7 @@
 //! out whether the bytes travel in registers.
 
 use glass_ssa::{Extension, Field, Intern, Layout, Param, Part, Shape, Signature, Type};
+use glass_target::Features;
 use glass_typeck::types::{
     BitField, FloatFormat, FloatKind, Member, RecordKind, Type as CType, TypeKind, Types,
 };
@@ -51,18 +52,18 @@ pub fn variable_alignment(types: &Types, ty: CType, align: u64) -> u64 {
     if types.element(ty).is_some() && is_large { align.max(promised) } else { align }
 }
 
-/// Whether a call names a `ty` by its address.
-pub fn is_passed_by_address(types: &Types, ty: CType) -> bool {
+/// Whether a call names a `ty` by its address, between functions that have these features.
+pub fn is_passed_by_address(types: &Types, ty: CType, features: Features) -> bool {
     match types.kind(ty) {
         TypeKind::Vector(lane, 1) if !types.is_integer(lane) => true,
-        TypeKind::Vector(..) => !matches!(types.fixed_size(ty), 8 | 16 | 32),
+        TypeKind::Vector(..) => !features.passes_vector(types.fixed_size(ty)),
         _ => types.is_aggregate(ty) || types.is_complex(ty),
     }
 }
 
 /// The type of the one value in which a `ty` crosses a call, if it does.
-pub fn passed_type(types: &Types, ty: CType) -> Option<Type> {
-    scalar_type(types, ty).filter(|_| !is_passed_by_address(types, ty))
+pub fn passed_type(types: &Types, ty: CType, features: Features) -> Option<Type> {
+    scalar_type(types, ty).filter(|_| !is_passed_by_address(types, ty, features))
 }
 
 /// The signature for these types. `variadic` counts the parameters before the `...`.
@@ -71,11 +72,13 @@ pub fn signature(
     result: CType,
     parameters: impl Iterator<Item = CType>,
     variadic: Option<usize>,
+    features: Features,
 ) -> Intern<Signature> {
-    let hidden = is_passed_by_address(types, result).then(|| Param::Result(shape(types, result)));
+    let hidden =
+        is_passed_by_address(types, result, features).then(|| Param::Result(shape(types, result)));
     Intern::new(Signature {
-        params: hidden.into_iter().chain(parameters.map(|ty| param(types, ty))).collect(),
-        results: passed_type(types, result).into_iter().collect(),
+        params: hidden.into_iter().chain(parameters.map(|ty| param(types, ty, features))).collect(),
+        results: passed_type(types, result, features).into_iter().collect(),
         variadic: variadic.map(|named| named + usize::from(hidden.is_some())),
         ..Signature::default()
     })
@@ -95,8 +98,8 @@ pub fn with_tracking(
     }
 }
 
-fn param(types: &Types, ty: CType) -> Param {
-    match passed_type(types, ty) {
+fn param(types: &Types, ty: CType, features: Features) -> Param {
+    match passed_type(types, ty, features) {
         Some(narrow @ (Type::I8 | Type::I16)) => {
             let extension = if types.is_signed(ty) { Extension::Sign } else { Extension::Zero };
             Param::Scalar(narrow, Some(extension))
@@ -128,6 +131,8 @@ impl Shapes<'_> {
         let mut fields = Vec::new();
         match types.kind(ty) {
             _ if layout.size > Shape::MAX_DESCRIBED => {}
+            // With no field, it goes in memory even where the caller has a register for it.
+            TypeKind::Vector(..) if layout.size > 16 => {}
             TypeKind::Record(id) => {
                 let record = &types.records[id];
                 for member in record.members() {

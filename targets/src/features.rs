@@ -41,6 +41,11 @@ impl Features {
         self.vectors && !self.forbidden.contains(extension)
     }
 
+    /// Whether a call can pass a vector of so many bytes in a vector register.
+    pub fn passes_vector(self, bytes: u64) -> bool {
+        matches!(bytes, 8 | 16) || (bytes == 32 && self.has(Extension::Avx))
+    }
+
     /// These features, and leave to add no other.
     pub fn closed(self) -> Features {
         Features { forbidden: Extensions::such_that(|it| !self.has(it)), ..self }
