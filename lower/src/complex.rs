@@ -120,7 +120,8 @@ impl<'a> Lowering<'a, '_> {
         };
         let symbol = self.context.library_function(&format!("__{verb}{mode}3"), Effects::None);
         let callee = self.func.global(symbol);
-        let signature = signature(self.types, ty, [self.real_type(ty); 4].into_iter(), None);
+        let parts = [self.real_type(ty); 4].into_iter();
+        let signature = signature(self.types, ty, parts, None, self.context.options.features);
         let result = self.temporary(ty, span);
         self.at(span).call(signature, callee, &[result.address, a, b, c, d]);
         self.halves(result).map(|half| self.load(half))

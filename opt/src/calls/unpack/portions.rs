@@ -34,7 +34,8 @@ pub fn cut(whole: Intern<Shape>) -> Option<Vec<Portion>> {
     let is_ordinary = |&(offset, ty): &Member| {
         ty.bytes() <= WORD && offset.is_multiple_of(ty.bytes()) && offset + ty.bytes() <= size
     };
-    if !members.iter().all(is_ordinary) {
+    // A short vector may travel in a general register, where no vector can be computed with.
+    if !members.iter().all(is_ordinary) || members.iter().any(|(_, ty)| ty.is_vector()) {
         return None;
     }
     let mut portions = Vec::new();
