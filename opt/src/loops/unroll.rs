@@ -19,6 +19,7 @@ use glass_ssa::{BinaryOp, Comparison, Copies, Edge, Func, Op, Position, Region, 
 use super::canonical::innermost_loops;
 use super::remarks::{self, NotUnrolled};
 use super::strip::{Strip, is_strip, iterations_seen, tests_at_the_end};
+use super::vectorize::is_better_rolled;
 use crate::analysis::evolution::{Evolutions, TripCount};
 use crate::analysis::shape::Shape;
 use crate::scalar::simplify_cfg::remove_unreachable_blocks;
@@ -46,8 +47,20 @@ const OVERHEAD: usize = 3;
 /// How many levels of a nest one run unrolls.
 const ROUNDS: usize = 3;
 
-/// `full-unroll`: replaces short loops by copies of their bodies.
+/// `full-unroll`: replaces short loops by copies of their bodies, but for those that are better as vectors.
 pub fn run_full(func: &mut Func, context: &Context) {
+    const FEWEST_LANES: u64 = 8;
+    unroll_short_loops(func, context, |func, shape, iterations| {
+        iterations >= FEWEST_LANES && is_better_rolled(func, context, shape)
+    });
+}
+
+/// Does that for all but those that `is_spared` picks, given their number of iterations.
+fn unroll_short_loops(
+    func: &mut Func,
+    context: &Context,
+    is_spared: impl Fn(&Func, &Shape, u64) -> bool,
+) {
     let budget = match context.options.level {
         _ if context.options.for_size => 6,
         Level::O3 => 200,
@@ -63,7 +76,7 @@ pub fn run_full(func: &mut Func, context: &Context) {
             let budget = if is_hot { HOT_BUDGET } else { budget };
             // Next to a call the test costs nothing, and a constant argument gains little.
             let budget = if shape.has_call(func) { budget / 8 } else { budget };
-            if growth > budget {
+            if growth > budget || is_spared(func, &shape, repeats + 1) {
                 continue;
             }
             let explain = |func: &Func| remarks::unrolled_fully(func, &shape, count.exit, repeats);
@@ -81,7 +94,7 @@ pub fn run_full(func: &mut Func, context: &Context) {
 
 /// `unroll`: does the same, and then unrolls the other small loops in part.
 pub fn run(func: &mut Func, context: &Context) {
-    run_full(func, context);
+    unroll_short_loops(func, context, |_, _, _| false);
     for counted in counted_loops(func, context) {
         let Counted { shape, count, .. } = &counted;
         if is_strip(func, shape) || Strip::rounds(count, FACTOR).is_zero() {

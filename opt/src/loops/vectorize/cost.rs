@@ -7,7 +7,7 @@
 //! - A total must wait for its value from the round before, however little else there is to do.
 //! - Vectors that do not fit in the registers go to the stack and back.
 
-use glass_ssa::{Conversion, Func, Op, Type, Value};
+use glass_ssa::{BinaryOp, Block, Conversion, Func, Op, Type, UnaryOp, Value};
 use rustc_hash::FxHashMap;
 
 use super::kernel::Carried;
@@ -26,8 +26,8 @@ const LOOP_OVERHEAD: f64 = 2.0;
 const FLOAT_LATENCY: f64 = 12.0;
 const INTEGER_LATENCY: f64 = 6.0;
 
-/// What a branch in the body wastes, since it goes by the data.
-const BRANCH: f64 = 3.0;
+/// What a branch in the body costs. It is taken to be well predicted, so that vectors never lose.
+const BRANCH: f64 = 1.5;
 
 /// How many iterations an inner loop is taken to have.
 const INNER_ITERATIONS: f64 = 16.0;
@@ -168,7 +168,8 @@ fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
             }
             op => scalar_work(op, func.ty(value)),
         };
-        *costs.entry(loops.innermost(block)).or_default() += cost;
+        let share = if is_conditional(shape, study, block) { 0.5 } else { 1.0 };
+        *costs.entry(loops.innermost(block)).or_default() += cost * share;
     }
     let mut total = 0.0;
     for own in [shape].into_iter().chain(study.form.inner.iter().map(|it| &it.shape)) {
@@ -181,12 +182,16 @@ fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
     total
 }
 
+fn is_conditional(shape: &Shape, study: &Study, block: Block) -> bool {
+    let mut inner = study.form.inner.iter().rev().map(|it| &it.shape);
+    !inner.find(|it| it.owns(block)).unwrap_or(shape).is_on_every_iteration(block)
+}
+
 fn is_handed_on(study: &Study, phi: Value) -> bool {
     study.body.carried.iter().any(|(it, how)| *it == phi && matches!(how, Carried::Previous { .. }))
 }
 
 fn scalar_work(op: Op, ty: Type) -> f64 {
-    use glass_ssa::{BinaryOp, UnaryOp};
     match op {
         Op::Binary(BinaryOp::FDiv) | Op::Unary(UnaryOp::FSqrt) => 12.0,
         Op::Binary(op) if op.is_division() => 4.0,
@@ -242,7 +247,7 @@ fn has_vector(func: &Func, value: Value) -> bool {
 
 /// A store and a load for each register that a block needs beyond those that there are. A few are left
 /// for constants.
-fn spills(func: &Func, block: glass_ssa::Block, unit: VectorUnit) -> f64 {
+fn spills(func: &Func, block: Block, unit: VectorUnit) -> f64 {
     let is_own = |value: Value| func.ty(value).is_vector() && func.block_of(value) == Some(block);
     let size = |value: &Value| match func.op(*value) {
         Op::Splat => 1,

@@ -13,7 +13,7 @@
 use glass_ssa::{Block, Edge, Flags, Func, Globals, Op, Value};
 
 use super::Obstacle;
-use super::pinned::Pinned;
+use super::pinned::{Pinned, is_invariant};
 use crate::analysis::evolution::{Evolution, Evolutions, Formula, TripCount};
 use crate::analysis::memory::LibraryFunction;
 use crate::analysis::ranges::Ranges;
@@ -178,8 +178,8 @@ fn bypasses(func: &Func, shape: &Shape, inner: &[Inner]) -> Vec<Edge> {
     let mut bypasses = Vec::new();
     for &block in shape.blocks() {
         let branch = func.terminator(block);
-        let is_fixed =
-            matches!(func.op(branch), Op::Branch(_)) && !shape.defines(func, func.arg(branch, 0));
+        let is_fixed = matches!(func.op(branch), Op::Branch(_))
+            && is_invariant(func, shape, func.arg(branch, 0));
         if is_fixed && func.outgoing(block).filter(leads_in).count() == 1 {
             bypasses.extend(func.outgoing(block).find(|edge| !leads_in(edge)));
         }

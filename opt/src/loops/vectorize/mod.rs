@@ -18,7 +18,7 @@
 //! | Does it pay, and with how many lanes? | [`cost`] | |
 //! | Write it [in front of](super::strip) the old loop | [`mod@write`] | its sums and searches |
 //!
-//! At `-O3` the loop may hold others. Each lane then does a whole run of the inner loop, in that
+//! The loop may hold others. Each lane then does a whole run of the inner loop, in that
 //! loop's own order, so even a sum of floats comes out the same.
 
 mod cost;
@@ -34,7 +34,7 @@ mod plan;
 mod remarks;
 mod write;
 
-use glass_ssa::{Func, Loop};
+use glass_ssa::{Func, Loop, Op, Value};
 
 use super::canonical::canonical_loops;
 use super::strip::is_strip;
@@ -51,9 +51,6 @@ use overlap::Checks;
 use paths::Paths;
 use plan::Plan;
 pub use write::is_at_least;
-
-/// How many levels of loops there may be inside one that is vectorized.
-const MOST_INNER_LEVELS: u32 = 2;
 
 /// Vectorizes the loops that gain by it.
 pub fn run(func: &mut Func, context: &Context) {
@@ -102,7 +99,8 @@ pub fn study_all(
     options: &Options,
     loops: &[Shape],
 ) -> Vec<Finding<Study>> {
-    let most_levels = if options.level == Level::O3 { MOST_INNER_LEVELS } else { 0 };
+    // So many levels of loops may be inside one that is vectorized.
+    let most_levels = if options.level == Level::O3 { 2 } else { 1 };
     let is_candidate = |shape: &Shape| {
         let deepest = shape.loops().depth(shape.header) + most_levels;
         !is_strip(func, shape)
@@ -142,6 +140,24 @@ pub fn decide(
         verdicts.push(verdict);
     }
     verdicts
+}
+
+/// Whether a loop that is short enough to be written out in full would be far better as vectors.
+pub fn is_better_rolled(func: &Func, context: &Context, shape: &Shape) -> bool {
+    const LEAST_GAIN: f64 = 3.0;
+    let Some(unit) = VectorUnit::of(func, context).filter(|_| !context.options.for_size) else {
+        return false;
+    };
+    let Ok(study) = Study::of(func, context.analyses, context.options, shape) else { return false };
+    // A local array may leave memory altogether, once its indexes are constants.
+    let is_local =
+        |start: Option<Value>| start.is_some_and(|it| matches!(func.op(it), Op::Slot(_)));
+    let mut starts =
+        study.plan.recipes.iter().map(|(it, _)| study.plan.streams[it].motion.start.base);
+    !starts.any(is_local)
+        && study.checks.count() == 0
+        && cost::choose(func, shape, &study, unit, context.options)
+            .is_ok_and(|it| it.gain >= LEAST_GAIN)
 }
 
 fn parent(shape: &Shape) -> Option<Loop> {

@@ -3,7 +3,7 @@
 //! It tests for an exit before it stores anything, and it computes a number that the next iteration
 //! takes over before that is used. A search also reads past the element that it will stop at.
 
-use glass_ssa::{BinaryOp, Func, Value};
+use glass_ssa::{Func, Value};
 
 use super::Obstacle;
 use super::kernel::{Body, Carried, Event, Kind};
@@ -53,8 +53,7 @@ fn advance_loads(plan: &mut Plan, body: &Body) -> Result<(), Obstacle> {
 /// again, which it can only if nothing has been stored.
 fn check_zeros(plan: &Plan, body: &Body) -> Result<(), Obstacle> {
     for total in body.totals() {
-        let is_extreme = matches!(total.op, BinaryOp::FMin | BinaryOp::FMax);
-        if is_extreme && plan.first_store().is_some() {
+        if total.is_float_extreme() && plan.first_store().is_some() {
             return Err(Obstacle::SignOfZero(body.kernel[total.node].origin));
         }
     }

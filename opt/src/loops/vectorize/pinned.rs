@@ -30,7 +30,7 @@ impl Pinned {
         let is_pinned = |&load: &Value| {
             matches!(func.op(load), Op::Load(_))
                 && is_countable(func.ty(load))
-                && !shape.defines(func, func.arg(load, 0))
+                && is_invariant(func, shape, func.arg(load, 0))
                 && shape.is_on_every_iteration(func.home(load))
                 && shape.exits.iter().all(|exit| shape.must_pass(func.home(load), exit.from))
         };
@@ -46,13 +46,8 @@ impl Pinned {
     }
 
     /// Makes each load before the loop.
-    pub fn load_early(&self, builder: &mut Builder) -> Vec<Value> {
-        let copy = |&load: &Value| {
-            let func = &*builder.func;
-            let (op, ty, address) = (func.op(load), func.ty(load), func.arg(load, 0));
-            builder.emit(op, ty, &[address])
-        };
-        self.loads.iter().map(copy).collect()
+    pub fn load_early(&self, builder: &mut Builder, shape: &Shape) -> Vec<Value> {
+        self.loads.iter().map(|&load| compute_early(builder, shape, load)).collect()
     }
 
     /// A phi is fixed only if it starts with what it will be handed.
@@ -81,4 +76,21 @@ impl Pinned {
             }
         }
     }
+}
+
+/// Whether a value comes from outside the loop, or is one cheap step from there. `licm` leaves such
+/// steps where they are, since they cost less than a register.
+pub fn is_invariant(func: &Func, shape: &Shape, value: Value) -> bool {
+    !shape.defines(func, value)
+        || func.can_speculate(value) && func.args(value).iter().all(|&it| !shape.defines(func, it))
+}
+
+/// Repeats before the loop an invariant, or a load from an invariant address.
+pub fn compute_early(builder: &mut Builder, shape: &Shape, value: Value) -> Value {
+    if !shape.defines(builder.func, value) {
+        return value;
+    }
+    let args = builder.func.args(value).to_vec();
+    let args: Vec<Value> = args.into_iter().map(|it| compute_early(builder, shape, it)).collect();
+    builder.emit(builder.func.op(value), builder.func.ty(value), &args)
 }

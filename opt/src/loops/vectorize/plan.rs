@@ -33,7 +33,8 @@ pub enum Recipe {
     Consecutive,
     /// By one access to whole groups of elements, of which this is a `member`, and a shuffle.
     Interleaved { member: u32, members: u32 },
-    /// By one scalar load, since the address is the same in every lane.
+    /// The address is the same in every lane. So a load is a scalar one, and a store is left to the
+    /// last iteration.
     Fixed,
     /// By a scalar access for each lane.
     OneByOne,
@@ -116,7 +117,12 @@ impl Plan {
             return Err(Obstacle::Sometimes(access));
         }
         if step == Some(0) {
-            return if stream.is_store { Err(Obstacle::Stride(access)) } else { Ok(Recipe::Fixed) };
+            let can_wait = stream.absorbed.is_empty() && paths.form.inner.is_empty();
+            return if stream.is_store && !can_wait {
+                Err(Obstacle::Stride(access))
+            } else {
+                Ok(Recipe::Fixed)
+            };
         }
         let level = paths.shape.loops().innermost(func.home(access));
         let near =

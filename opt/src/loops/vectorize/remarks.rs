@@ -161,7 +161,7 @@ fn reason(func: &Func, obstacle: &Obstacle) -> Reason {
 
 fn no_gain(vector: f64, scalar: f64, dearest: Option<Value>) -> Reason {
     let clause = format!(
-        "that would not pay: glasscc reckons an iteration at {vector:.1} instructions with vectors, and {scalar:.1} without"
+        "that would not pay enough: glasscc reckons an iteration at {vector:.1} instructions with vectors, and {scalar:.1} without"
     );
     let Some(access) = dearest else { return Reason::new(clause) };
     Reason::at(access, clause)

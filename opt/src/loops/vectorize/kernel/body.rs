@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::super::Obstacle;
 use super::super::form::Motion;
 use super::super::paths::Paths;
-use super::super::plan::Plan;
+use super::super::plan::{Plan, Recipe};
 use super::translate::Translator;
 use super::{Kernel, Kind, Node, Position, Range, Total, Widths};
 use crate::analysis::evolution::{Evolution, Evolutions};
@@ -90,6 +90,18 @@ impl Body {
         // What comes from the iteration before may be small, but that shows only afterwards.
         let (body, phi_ranges) = attempt(FxHashMap::default())?;
         if phi_ranges.is_empty() { Ok(body) } else { Ok(attempt(phi_ranges)?.0) }
+    }
+
+    /// The phis whose values go from stage to stage: all but the counters.
+    pub fn state(&self) -> impl Iterator<Item = (Value, &Carried)> {
+        self.carried
+            .iter()
+            .map(|(phi, how)| (*phi, how))
+            .filter(|(_, how)| !matches!(how, Carried::Counter(_)))
+    }
+
+    pub fn has_float_extreme(&self) -> bool {
+        self.totals().any(Total::is_float_extreme)
     }
 
     pub fn totals(&self) -> impl Iterator<Item = &Total> {
@@ -265,9 +277,9 @@ impl Translator<'_, '_> {
     /// What each store writes, and in which lanes if not in all.
     fn stores(&mut self) -> Result<IndexMap<Value, (Node, Option<Node>)>, Obstacle> {
         let mut stores = IndexMap::new();
-        for &(access, _) in &self.plan.recipes {
+        for &(access, ref recipe) in &self.plan.recipes {
             let stream = &self.plan.streams[&access];
-            if !stream.is_store {
+            if !stream.is_store || matches!(recipe, Recipe::Fixed) {
                 continue;
             }
             self.kernel.origin = access;

@@ -141,6 +141,36 @@ impl Translator<'_, '_> {
         Ok(self.kernel.ring(BinaryOp::And, above, below))
     }
 
+    /// `if-convert` tests for several constants by shifting a word that has a bit for each. Lanes of
+    /// bytes would have to grow for that, so this gives the mask of the comparisons again.
+    pub fn membership(&mut self, shifted: Value) -> Result<Option<Node>, Obstacle> {
+        const MOST_MEMBERS: u32 = 12;
+        let func = self.func;
+        let (Op::Binary(BinaryOp::LShr), &[word, position]) =
+            (func.op(shifted), func.args(shifted))
+        else {
+            return Ok(None);
+        };
+        let (Op::Select, &[is_near, members, none]) = (func.op(word), func.args(word)) else {
+            return Ok(None);
+        };
+        let members = func.as_bits(members).filter(|it| it.count_ones() <= MOST_MEMBERS);
+        let (Some(members), Some(0)) = (members, func.as_bits(none)) else { return Ok(None) };
+
+        let position = self.node(position)?;
+        let position =
+            self.kernel.ring_constant(BinaryOp::And, position, (func.ty(word).bits() - 1).into());
+        let position = self.kernel.read(position, 8, Reading::Unsigned);
+        let mut mask = self.kernel.constant(0);
+        for member in (0..64).filter(|bit| members >> bit & 1 == 1) {
+            let member = self.kernel.constant(member);
+            let is_equal = self.kernel.compare(Comparison::Eq, position, member);
+            mask = self.kernel.ring(BinaryOp::Or, mask, is_equal);
+        }
+        let is_near = self.node(is_near)?;
+        Ok(Some(self.kernel.ring(BinaryOp::And, mask, is_near)))
+    }
+
     /// In the lanes that skip an instruction, replaces its operands by some that raise no exception.
     pub fn disarm(&mut self, value: Value, operands: &mut [Node]) -> Result<(), Obstacle> {
         let op = self.func.op(value);

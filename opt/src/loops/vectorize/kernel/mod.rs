@@ -230,6 +230,14 @@ impl Kernel {
     }
 
     fn compare(&mut self, comparison: Comparison, left: Node, right: Node) -> Node {
+        // A truth value that has been made a number, and is tested again.
+        if let Some([zero, mask]) = self.operands(left, Kind::Ring(BinaryOp::Sub))
+            && [zero, right].iter().all(|&it| self.as_constant(it) == Some(0))
+            && self[mask].range == Range::MASK
+            && matches!(comparison, Comparison::Eq | Comparison::Ne)
+        {
+            return if comparison == Comparison::Ne { mask } else { self.not(mask) };
+        }
         match self[left].range.decide(comparison, self[right].range) {
             Some(holds) => self.constant(-i128::from(holds)),
             None => self.integer(Kind::Compare(comparison), &[left, right], Range::MASK),

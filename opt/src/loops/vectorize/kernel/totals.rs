@@ -25,6 +25,13 @@ pub struct Total {
     pub yields_to_term: bool,
 }
 
+impl Total {
+    /// Whether it is a minimum or a maximum of floats.
+    pub fn is_float_extreme(&self) -> bool {
+        matches!(self.op, BinaryOp::FMin | BinaryOp::FMax)
+    }
+}
+
 /// A phi that notes a counter whenever a condition holds: `if (a[i] > best) { best = a[i]; at = i; }`
 pub struct Position {
     pub condition: Node,

@@ -161,6 +161,12 @@ impl Translator<'_, '_> {
                 let operand = self.number(left, reading)?;
                 Ok(self.kernel.shift_right(operand, count))
             }
+            (And, _)
+                if constant == Some(1)
+                    && let Some(mask) = self.membership(left)? =>
+            {
+                Ok(self.kernel.negative(mask))
+            }
             _ if op.is_division() => {
                 let dividend = self.number(left, reading)?;
                 let result = constant.filter(|&it| it != 0).and_then(|divisor| match op {

@@ -5,16 +5,19 @@ use glass_ssa::{BinaryOp, Builder, Comparison, Conversion, Type, Value};
 use super::super::Study;
 use super::super::form::Motion;
 use super::super::overlap::Spread;
+use super::super::pinned::compute_early;
 use super::search::smaller;
 use crate::analysis::evolution::Formula;
+use crate::analysis::shape::Shape;
 
 /// All that must hold, whatever the number of lanes. `count` iterations are at stake.
-pub fn conditions(builder: &mut Builder, study: &Study, count: Value) -> Vec<Value> {
+pub fn conditions(builder: &mut Builder, shape: &Shape, study: &Study, count: Value) -> Vec<Value> {
     let mut conditions = Vec::new();
 
     // The inner loops must run.
     for bypass in &study.form.bypasses {
         let tested = builder.func.arg(builder.func.terminator(bypass.from), 0);
+        let tested = compute_early(builder, shape, tested);
         let expected = builder.int(Type::I1, bypass.index);
         conditions.push(builder.compare(Comparison::Eq, tested, expected));
     }
@@ -39,9 +42,9 @@ pub fn conditions(builder: &mut Builder, study: &Study, count: Value) -> Vec<Val
 }
 
 /// The shortest of the leads, less one. So 0 and the negative ones wrap round to the top.
-pub fn shortest_lead(builder: &mut Builder, leads: &[Spread<Formula>]) -> Option<Value> {
+pub fn shortest_lead(builder: &mut Builder, study: &Study) -> Option<Value> {
     let mut shortest = None;
-    for Spread { of, low, high } in leads {
+    for Spread { of, low, high } in &study.checks.leads {
         let mut lead = of.plus_constant(i128::from(*high) - 1).emit(builder);
         if low != high {
             // If some of the spread are positive and some are not, one may be as short as can be.
@@ -82,4 +85,12 @@ fn extent(
         reach = builder.binary(BinaryOp::Add, reach, distance);
     }
     (start, reach)
+}
+
+/// Whether a count is at least a small number, and is not one of 2^63 or more.
+pub fn is_at_least(builder: &mut Builder, count: &Formula, least: u32) -> Value {
+    let least = builder.int(count.ty, i128::from(least).min(count.ty.mask() as i128));
+    let comparison = if count.ty == Type::I64 { Comparison::SGe } else { Comparison::UGe };
+    let count = count.emit(builder);
+    builder.compare(comparison, count, least)
 }

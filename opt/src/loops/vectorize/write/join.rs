@@ -1,12 +1,12 @@
 //! A block where several ways meet, each with its own values for the block's phis.
 
 use glass_source::Span;
-use glass_ssa::{Block, Edge, Func, Op, Type, Value};
+use glass_ssa::{Block, Edge, Func, Likelihood, Op, Type, Value};
 
 pub struct Join {
     pub block: Block,
     pub values: Vec<Value>,
-    span: Span,
+    pub span: Span,
 }
 
 impl Join {
@@ -21,6 +21,21 @@ impl Join {
         for (&phi, &value) in self.values.iter().zip(values) {
             func.set_phi_arg(phi, edge, value);
         }
+    }
+
+    /// Ends a block by coming here unless a condition holds. Gives a new block for when it does.
+    pub fn unless(
+        &self,
+        func: &mut Func,
+        block: Block,
+        condition: Value,
+        likelihood: Likelihood,
+        values: &[Value],
+    ) -> Block {
+        let next = func.add_block(None);
+        func.terminate(block, Op::Branch(likelihood), &[condition], &[next, self.block], self.span);
+        self.arrive(func, Edge::new(block, 1), values);
+        next
     }
 
     /// Ends a block by coming here.
