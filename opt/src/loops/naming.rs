@@ -8,7 +8,7 @@ use std::fmt;
 use glass_source::Span;
 use glass_ssa::{Func, Loop, LoopStatement, Loops, Premise, Remark, Trace, Value};
 
-use super::strip::{REMAINDER, VECTOR_BODY, VECTOR_PAGE, VECTOR_TAIL};
+use super::strip::{BRIEF, REMAINDER, VECTOR_BODY, VECTOR_PAGE, VECTOR_TAIL};
 use crate::analysis::shape::{Shape, span_among};
 
 /// A loop, as the programmer knows it. It prints as a noun phrase.
@@ -51,6 +51,7 @@ impl LoopName {
         let (phrase, is_strip) = match func.label(header).map(|label| label.as_str()) {
             Some(REMAINDER) => (format!("the tail of {phrase}"), true),
             Some(VECTOR_BODY | VECTOR_PAGE) => (format!("the vector form of {phrase}"), true),
+            Some(BRIEF) => (format!("the plain form of {phrase}"), true),
             Some(VECTOR_TAIL) => (format!("the shorter vector form of {phrase}"), true),
             _ => (phrase, false),
         };

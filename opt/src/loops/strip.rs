@@ -130,10 +130,13 @@ pub const VECTOR_TAIL: &str = "vector.tail";
 /// The label of the loop that takes a search from page to page.
 pub const VECTOR_PAGE: &str = "vector.page";
 
-/// Whether a loop is a vector loop, or the remainder of any.
+/// The label of a plain copy of a loop, which has only its brief runs to do.
+pub const BRIEF: &str = "brief";
+
+/// Whether a loop is a vector loop, or has only a few iterations left to it.
 pub fn is_strip(func: &Func, shape: &Shape) -> bool {
     let label = func.label(shape.header).map(|label| label.as_str());
-    matches!(label, Some(REMAINDER | VECTOR_BODY | VECTOR_TAIL | VECTOR_PAGE))
+    matches!(label, Some(REMAINDER | BRIEF | VECTOR_BODY | VECTOR_TAIL | VECTOR_PAGE))
 }
 
 /// Whether a loop has been strip-mined already, and so runs too briefly to gain from it again.

@@ -42,6 +42,9 @@ const LEAST_GAIN_BY_DOUBLING: f64 = 1.04;
 /// fewer checks, and walks memory in order.
 pub const OUTER_HANDICAP: f64 = 0.6;
 
+/// How many iterations a search does before it turns to vectors.
+pub const SEARCH_PRELUDE: u32 = 24;
+
 /// The vector loops to write.
 pub struct Stages {
     /// The lanes of each, from the most to the fewest.
@@ -126,7 +129,9 @@ pub fn choose(
 
     let last = stages[stages.len() - 1];
     let set_up = last.once + set_up_cost(study, stages.len(), known.is_some());
-    let fewest_iterations = last.lanes.max((set_up / (scalar - last.per_iteration)).ceil() as u32);
+    let prelude = if study.form.is_search() { SEARCH_PRELUDE } else { 0 };
+    let fewest_iterations =
+        prelude + last.lanes.max((set_up / (scalar - last.per_iteration)).ceil() as u32);
     let seen = study.form.count.as_ref().and_then(|count| iterations_seen(func, count));
     if known.map(|it| it as f64).or(seen).is_some_and(|count| count < fewest_iterations.into()) {
         return Err(Obstacle::TooShort);

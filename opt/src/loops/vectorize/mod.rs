@@ -61,11 +61,20 @@ pub fn run(func: &mut Func, context: &Context) {
     let studies = study_all(func, context.analyses, context.options, &loops);
     let verdicts = decide(func, &loops, &studies, unit, context.options);
 
+    let mut changed: Vec<&Shape> = Vec::new();
     for ((shape, study), verdict) in loops.iter().zip(&studies).zip(&verdicts) {
         match (study, verdict) {
             (Some(Ok(study)), Some(Ok(stages))) => {
                 let explain = |func: &Func| remarks::vectorized(func, shape, study, stages);
                 if func.begin_rewrite("loops vectorized", shape.span, explain) {
+                    // A nest is copied before any loop in it has changed.
+                    let is_new = |nest: &&Shape| !changed.iter().any(|it| nest.contains(it.header));
+                    if let Some(nest) =
+                        write::nest_to_copy(func, &loops, shape, study).filter(is_new)
+                    {
+                        write::copy_nest(func, nest, study, stages);
+                    }
+                    changed.push(shape);
                     write::vectorize(func, shape, study, stages);
                 }
             }

@@ -23,7 +23,8 @@ pub struct Pinned {
 
 impl Pinned {
     pub fn of(func: &Func, shape: &Shape) -> Pinned {
-        if !shape.loops()[shape.id()].children.is_empty() {
+        let stores = shape.instructions(func).any(|it| matches!(func.op(it), Op::Store(_)));
+        if !stores || !shape.loops()[shape.id()].children.is_empty() {
             return Pinned::default();
         }
         // The first iteration must be sure to make the load, for that to be done before it.

@@ -13,6 +13,7 @@
 //!
 //! Between stages, all is scalar again: how many iterations are done, and each total so far.
 
+mod brief;
 mod checks;
 mod fixed;
 mod join;
@@ -27,12 +28,13 @@ mod totals;
 use glass_ssa::{Comparison, Func, Likelihood, Position, Type, Value};
 
 use super::Study;
-use super::cost::Stages;
+use super::cost::{SEARCH_PRELUDE, Stages};
 use super::kernel::Carried;
 use crate::analysis::evolution::Formula;
 use crate::analysis::ranges::Reading;
 use crate::analysis::shape::Shape;
 use crate::loops::strip::{Strip, iterations_seen};
+pub use brief::{copy_nest, nest_to_copy};
 pub use checks::is_at_least;
 use fixed::Fixed;
 use join::Join;
@@ -83,6 +85,10 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
     }
     let lead = checks::shortest_lead(&mut func.build(Position::End(block), span), study);
 
+    if study.form.is_search() {
+        block = brief::write_prelude(func, shape, block, &first_values);
+        state[0] = func.int(Type::I64, SEARCH_PRELUDE);
+    }
     let fixed = &mut Fixed::at(block, span);
     for (position, &lanes) in stages.lanes.iter().enumerate() {
         let is_first = position == 0;
