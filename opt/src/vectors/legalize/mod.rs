@@ -265,6 +265,9 @@ impl<'a> Legalizer<'a> {
         }
         if func.ty(value).is_vector() {
             let given = self.graph.given(value, func.ty(value));
+            // Any code that takes it apart comes after it, and after the other results of its call.
+            let mut later = std::iter::successors(func.next(value), |&it| func.next(it));
+            self.graph.anchor = later.find(|&it| !matches!(func.op(it), Op::Extract(_)));
             let view = self.view_of_whole(given, func.ty(value));
             self.views.insert(value, view);
         }
