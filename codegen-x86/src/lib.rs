@@ -12,7 +12,8 @@
 //! | `emit` | `emit` | text, with directions for unwinders |
 //!
 //! The optional machine [`PASSES`] run between them: `dce`, `peephole`, `shrink_wrap`, `schedule` and
-//! `layout`. With `-g`, `debug` describes the result to a debugger.
+//! `layout`. With `-g`, `debug` describes the result to a debugger, and with AVX, `avx` sees to what that
+//! demands. Vectors must have been through the optimizer's pass `legalize`.
 //!
 //! ```
 //! use glass_codegen_x86::{Options, compile_module};

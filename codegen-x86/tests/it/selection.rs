@@ -324,3 +324,46 @@ fn a_field_that_overhangs_its_aggregate_takes_no_further_register() {
         glass_codegen_x86::compile_module(&module, &Options::at_level(Level::O2)).unwrap();
     assert!(assembly.contains("movq %rsi, %rax"), "{assembly}");
 }
+
+#[test]
+fn later_processors_have_instructions_for_bits() {
+    let body = "less = add i64 a, -1\nrest = and i64 less, a\nbit = shl i64 1, b\n\
+        mask = add i64 bit, -1\nlow = and i64 rest, mask\nopposite = not i64 b\n\
+        kept = and i64 low, opposite\nshifted = lshr i64 kept, a\nr = popcount i64 shifted\nreturn r";
+    check(
+        "(i64, i64) -> i64 uses bmi uses bmi2 uses popcnt",
+        body,
+        expect![[r#"
+        blsrq %rdi, %rdx
+        movq %rsi, %rax
+        andl $63, %eax
+        bzhiq %rax, %rdx, %rax
+        andnq %rax, %rsi, %rax
+        shrxq %rdi, %rax, %rax
+        popcntq %rax, %rax
+        ret
+    "#]],
+    );
+}
+
+#[test]
+fn upper_halves_are_cleared_unless_one_is_passed() {
+    let body = "v = load i32x8 a align 4\nw = add i32x8 v, v\nstore i32x8 w to a\n\
+        call @g()\nx = load i32x8 a\nreturn x";
+    check(
+        "(ptr) -> i32x8 uses avx2",
+        body,
+        expect![[r#"
+        pushq %rbx
+        movq %rdi, %rbx
+        vmovups (%rbx), %ymm0
+        vpaddd %ymm0, %ymm0, %ymm0
+        vmovups %ymm0, (%rbx)
+        vzeroupper
+        call g@PLT
+        vmovups (%rbx), %ymm0
+        popq %rbx
+        ret
+    "#]],
+    );
+}

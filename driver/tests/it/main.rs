@@ -19,6 +19,7 @@ mod remarks;
 mod shape;
 mod side_by_side;
 mod small_library;
+mod vectors;
 mod whole_program;
 
 use std::fs;
