@@ -94,6 +94,10 @@ const ORDER: &[Row] = &[
     from(O2, "block-moves").only_with_loops(),
     from(O3, "dispatch").part_of("vectorize"),
     from(O2, "vectorize").only_with_loops(),
+    // An inner loop may now have so few rounds that the one around it can keep its data in registers.
+    from(O2, "full-unroll").only_with_nests_of_vectors(),
+    from(O2, "fold").only_with_nests_of_vectors(),
+    from(O2, "simplify-cfg").only_with_nests_of_vectors(),
     from(O1, "final-values"),
     from(O1, "strength-reduce"),
     from(O1, "adce"),
@@ -134,6 +138,7 @@ enum Subjects {
     All,
     WithLoops,
     WithNests,
+    WithNestsAndVectors,
 }
 
 /// A row that runs at this level and above.
@@ -155,6 +160,11 @@ impl Row {
     /// Likewise, one that is only for functions with a loop inside a loop.
     const fn only_with_nests(self) -> Row {
         Row { subjects: Subjects::WithNests, ..self }
+    }
+
+    /// Likewise, for those of them that have vectors.
+    const fn only_with_nests_of_vectors(self) -> Row {
+        Row { subjects: Subjects::WithNestsAndVectors, ..self }
     }
 
     /// A run that a user who turns off `whole` would not expect.
@@ -282,7 +292,8 @@ impl Step {
         match self.subjects {
             Subjects::All => true,
             Subjects::WithLoops => !func.loops().is_empty(),
-            Subjects::WithNests => {
+            Subjects::WithNestsAndVectors if !func.has_vectors() => false,
+            Subjects::WithNests | Subjects::WithNestsAndVectors => {
                 let loops = func.loops();
                 loops.inner_first().any(|id| loops[id].parent.is_some())
             }
