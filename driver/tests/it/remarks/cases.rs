@@ -223,7 +223,7 @@ func main() { kept = new(int); println(add(*kept, 2), fib(9) % *kept) }";
 }
 
 #[test]
-fn a_loop_in_go_is_vectorized_once_it_is_rotated() {
+fn a_loop_in_go_is_vectorized_whether_or_not_it_is_rotated() {
     let source = "package main
 //go:noinline
 func sum(a []int32) (t int32) {
@@ -231,6 +231,6 @@ func sum(a []int32) (t int32) {
     return
 }
 func main() { println(sum(nil)) }";
-    assert_has(&explain("--explain=vectorize", source), "turn it on with `-frotate`");
+    assert_has(&explain("--explain=vectorize", source), "is vectorized");
     assert_has(&explain("-frotate --explain=vectorize", source), "is vectorized");
 }

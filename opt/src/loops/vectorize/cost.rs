@@ -1,4 +1,4 @@
-//! The cost model: how many lanes to use, and whether any are better than one.
+//! The cost model: what an iteration costs, with vectors and without.
 //!
 //! It writes the vector loop for each number of lanes into an empty function, and counts what the
 //! machine would need for that. So it cannot disagree with what is written in the end. The unit is one
@@ -10,14 +10,11 @@
 use glass_ssa::{BinaryOp, Block, Conversion, Func, Op, Type, UnaryOp, Value};
 use rustc_hash::FxHashMap;
 
+use super::Study;
 use super::kernel::Carried;
-use super::plan::Recipe;
 use super::write::{Trial, trial};
-use super::{Obstacle, Study};
 use crate::analysis::shape::Shape;
-use crate::loops::strip::iterations_seen;
 use crate::vectors::VectorUnit;
-use crate::{Level, Options};
 
 /// What counting and testing cost in each iteration or round.
 const LOOP_OVERHEAD: f64 = 2.0;
@@ -32,128 +29,19 @@ const BRANCH: f64 = 1.5;
 /// How many iterations an inner loop is taken to have.
 const INNER_ITERATIONS: f64 = 16.0;
 
-/// Vectors must be this many times as fast, since the model is rough.
-const LEAST_GAIN: f64 = 1.3;
-
-/// Twice the lanes must be this much faster, since they mean more code and a longer tail.
-const LEAST_GAIN_BY_DOUBLING: f64 = 1.04;
-
-/// The share of an outer loop's gain that one inside it must reach, to be taken instead. It needs
-/// fewer checks, and walks memory in order.
-pub const OUTER_HANDICAP: f64 = 0.6;
-
-/// How many iterations a search does before it turns to vectors.
-pub const SEARCH_PRELUDE: u32 = 24;
-
-/// The vector loops to write.
-pub struct Stages {
-    /// The lanes of each, from the most to the fewest.
-    pub lanes: Vec<u32>,
-    pub register_bytes: u32,
-    /// With fewer iterations than this, setting up costs more than it saves.
-    pub fewest_iterations: u32,
-    /// How many times as fast as the old loop the first is expected to be.
-    pub gain: f64,
-    /// What an iteration of the old loop costs.
-    pub scalar_cost: f64,
-}
-
 /// What a loop of so many lanes costs.
 #[derive(Clone, Copy)]
-struct Estimate {
-    lanes: u32,
-    per_iteration: f64,
+pub struct Estimate {
+    pub lanes: u32,
+    pub per_iteration: f64,
     /// Before and after it.
-    once: f64,
-}
-
-pub fn choose(
-    func: &Func,
-    shape: &Shape,
-    study: &Study,
-    unit: VectorUnit,
-    options: &Options,
-) -> Result<Stages, Obstacle> {
-    let scalar = scalar_cost(func, shape, study);
-    let known = study
-        .form
-        .count
-        .as_ref()
-        .and_then(|it| it.repeats.as_count())
-        .map(|it| it.saturating_add(1));
-    let estimate = |lanes| estimate(study, &trial(func, study, lanes, unit.bytes), lanes, unit);
-
-    // Start where the narrowest lanes fill a register, and double while that pays.
-    let filling = unit.bytes * 8 / study.body.widths.narrowest(&study.body.kernel);
-    let registers = if options.level == Level::O3 { 4 } else { 2 };
-    let most = u64::from((filling * registers).min(study.checks.most_lanes))
-        .min(known.unwrap_or(u64::MAX));
-    if most < 2 {
-        return Err(Obstacle::TooShort);
-    }
-    let most = 1 << most.ilog2();
-    let mut best = estimate(filling.min(most));
-    let shorter = (best.lanes > 2).then(|| estimate(best.lanes / 2));
-    if let Some(shorter) = shorter.filter(|it| it.per_iteration < best.per_iteration) {
-        best = shorter;
-    } else {
-        while best.lanes < most {
-            let longer = estimate(2 * best.lanes);
-            if longer.per_iteration * LEAST_GAIN_BY_DOUBLING > best.per_iteration {
-                break;
-            }
-            best = longer;
-        }
-    }
-    let pays = |it: &Estimate| it.per_iteration * LEAST_GAIN <= scalar;
-    if !pays(&best) {
-        return Err(Obstacle::NoGain {
-            vector: best.per_iteration,
-            scalar,
-            dearest: dearest(study),
-        });
-    }
-
-    // Each tail has a quarter of the lanes of the stage before. A search steps back instead.
-    let mut stages = vec![best];
-    let most_stages = if options.level == Level::O3 && !study.form.is_search() { 3 } else { 2 };
-    while stages.len() < most_stages {
-        let previous = stages[stages.len() - 1].lanes;
-        let lanes = (previous / 4).max(4);
-        let is_used = known.is_none_or(|count| count % u64::from(previous) >= lanes.into());
-        match Some(lanes).filter(|&it| it < previous && is_used).map(estimate).filter(pays) {
-            Some(tail) => stages.push(tail),
-            None => break,
-        }
-    }
-
-    let last = stages[stages.len() - 1];
-    let set_up = last.once + set_up_cost(study, stages.len(), known.is_some());
-    let prelude = if study.form.is_search() { SEARCH_PRELUDE } else { 0 };
-    let fewest_iterations =
-        prelude + last.lanes.max((set_up / (scalar - last.per_iteration)).ceil() as u32);
-    let seen = study.form.count.as_ref().and_then(|count| iterations_seen(func, count));
-    if known.map(|it| it as f64).or(seen).is_some_and(|count| count < fewest_iterations.into()) {
-        return Err(Obstacle::TooShort);
-    }
-    let lanes = stages.iter().map(|it| it.lanes).collect();
-    Ok(Stages {
-        lanes,
-        register_bytes: unit.bytes,
-        fewest_iterations,
-        gain: scalar / best.per_iteration,
-        scalar_cost: scalar,
-    })
-}
-
-fn set_up_cost(study: &Study, stages: usize, is_count_known: bool) -> f64 {
-    let checks = &study.checks;
-    let for_counts = if is_count_known { 0 } else { 8 + 4 * stages };
-    (for_counts + 5 * checks.leads.len() + 5 * checks.extents.len() + 4 * checks.apart.len()) as f64
+    pub once: f64,
+    /// Whether it runs out of registers.
+    pub spills: bool,
 }
 
 /// One iteration of the old loop. Its addresses are taken to be free.
-fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
+pub fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
     let loops = shape.loops();
     let mut costs: FxHashMap<_, f64> = FxHashMap::default();
     for value in shape.instructions(func) {
@@ -205,15 +93,12 @@ fn scalar_work(op: Op, ty: Type) -> f64 {
     }
 }
 
-fn estimate(
-    study: &Study,
-    Trial { func, header }: &Trial,
-    lanes: u32,
-    unit: VectorUnit,
-) -> Estimate {
+pub fn estimate(original: &Func, study: &Study, lanes: u32, unit: VectorUnit) -> Estimate {
+    let Trial { func, header } = &trial(original, study, lanes, unit.bytes);
     let loops = func.loops();
     let base = loops.depth(*header);
     let mut once = 0.0;
+    let mut has_spills = false;
     let mut costs: FxHashMap<_, f64> = FxHashMap::default();
     for block in func.blocks() {
         let cost: u32 = func
@@ -228,7 +113,9 @@ fn estimate(
         if loops.depth(block) < base {
             once += cost;
         } else {
-            *costs.entry(loops.innermost(block)).or_default() += cost + spills(func, block, unit);
+            let spills = spills(func, block, unit);
+            has_spills |= spills > 0.0;
+            *costs.entry(loops.innermost(block)).or_default() += cost + spills;
         }
     }
 
@@ -243,7 +130,7 @@ fn estimate(
         per_round +=
             latency.fold(work, f64::max) * INNER_ITERATIONS.powi((loops[id].depth - base) as i32);
     }
-    Estimate { lanes, per_iteration: per_round / f64::from(lanes), once }
+    Estimate { lanes, per_iteration: per_round / f64::from(lanes), once, spills: has_spills }
 }
 
 fn has_vector(func: &Func, value: Value) -> bool {
@@ -279,12 +166,4 @@ fn spills(func: &Func, block: Block, unit: VectorUnit) -> f64 {
         most = most.max(live.iter().map(size).sum());
     }
     2.0 * f64::from(most.saturating_sub(unit.registers - 3))
-}
-
-/// An access that is likely to be why vectors do not pay.
-fn dearest(study: &Study) -> Option<Value> {
-    let is_dear = |(access, recipe): &&(Value, Recipe)| {
-        matches!(recipe, Recipe::OneByOne) || study.plan.streams[access].is_masked
-    };
-    study.plan.recipes.iter().find(is_dear).map(|&(access, _)| access)
 }

@@ -15,7 +15,7 @@
 //! | How do the accesses move? | [`plan`] | [`form`], [`paths`], [`pinned`] |
 //! | May the iterations run side by side? | [`dependence`] | [`overlap`], [`order`] |
 //! | What does one compute? | [`kernel`] | its masks, widths, idioms and totals |
-//! | Does it pay, and with how many lanes? | [`cost`] | |
+//! | Does it pay, and with how many lanes? | [`cost`] | [`stages`] |
 //! | Write it [in front of](super::strip) the old loop | [`mod@write`] | its sums and searches |
 //!
 //! The loop may hold others. Each lane then does a whole run of the inner loop, in that
@@ -32,6 +32,7 @@ mod paths;
 mod pinned;
 mod plan;
 mod remarks;
+mod stages;
 mod write;
 
 use glass_ssa::{Func, Loop, Op, Value};
@@ -43,13 +44,14 @@ use crate::analysis::evolution::Evolutions;
 use crate::analysis::shape::Shape;
 use crate::vectors::VectorUnit;
 use crate::{Context, Level, Options};
-pub use cost::Stages;
 use form::Form;
 use kernel::Body;
 use obstacle::Obstacle;
 use overlap::Checks;
 use paths::Paths;
 use plan::Plan;
+use stages::OUTER_HANDICAP;
+pub use stages::Stages;
 pub use write::is_at_least;
 
 /// Vectorizes the loops that gain by it.
@@ -133,14 +135,14 @@ pub fn decide(
     let mut verdicts: Vec<Finding<Stages>> = Vec::new();
     for (shape, study) in loops.iter().zip(studies) {
         let mut verdict = study.as_ref().map(|study| match study {
-            Ok(study) => cost::choose(func, shape, study, unit, options),
+            Ok(study) => stages::choose(func, shape, study, unit, options),
             Err(obstacle) => Err(*obstacle),
         });
         if let Some(Ok(stages)) = &verdict {
             let is_inside = |at: &usize| shape.contains(loops[*at].header);
             let inside: Vec<usize> = (0..verdicts.len()).filter(is_inside).collect();
             let rivals = inside.iter().filter_map(|&at| verdicts[at].as_ref()?.as_ref().ok());
-            if rivals.into_iter().any(|rival| rival.gain >= stages.gain * cost::OUTER_HANDICAP) {
+            if rivals.into_iter().any(|rival| rival.gain >= stages.gain * OUTER_HANDICAP) {
                 verdict = None;
             } else {
                 inside.into_iter().for_each(|at| verdicts[at] = None);
@@ -165,7 +167,7 @@ pub fn is_better_rolled(func: &Func, context: &Context, shape: &Shape) -> bool {
         study.plan.recipes.iter().map(|(it, _)| study.plan.streams[it].motion.start.base);
     !starts.any(is_local)
         && study.checks.count() == 0
-        && cost::choose(func, shape, &study, unit, context.options)
+        && stages::choose(func, shape, &study, unit, context.options)
             .is_ok_and(|it| it.gain >= LEAST_GAIN)
 }
 

@@ -54,7 +54,7 @@ impl Checks {
             most_lanes: Type::MOST_LANES,
             limited_by: None,
             leads: Vec::new(),
-            pace: 0,
+            pace: plan.pace,
             extents: Vec::new(),
             apart: Vec::new(),
         };
@@ -81,7 +81,7 @@ impl Checks {
                 if !form.inner.is_empty() {
                     checks.part_runs(&pair)?;
                 } else if is_settled {
-                    checks.allow_longer_vectors(&pair);
+                    checks.allow_longer_vectors(&pair, plan.direction);
                 } else {
                     checks.part_iterations(&pair);
                 }
@@ -102,10 +102,8 @@ impl Checks {
     }
 
     /// A lead that is safe for the shortest vectors may not be for longer ones.
-    fn allow_longer_vectors(&mut self, pair: &Pair) {
-        let step = pair.first.motion.step.as_constant().expect("the elements are consecutive");
-        self.pace = step.unsigned_abs();
-        let lead = pair.distance().scaled(step.signum()).as_constant();
+    fn allow_longer_vectors(&mut self, pair: &Pair, direction: i64) {
+        let lead = pair.distance().scaled(direction).as_constant();
         if let Some(lead @ VECTOR_BYTES..) = lead {
             self.limit_to(pair, lead as u64 / self.pace);
         }

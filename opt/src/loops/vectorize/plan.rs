@@ -62,6 +62,8 @@ pub struct Stream {
 pub struct Plan {
     /// 1 if those with [`Recipe::Access`] move up through memory, and -1 if down.
     pub direction: i64,
+    /// The bytes by which they move in an iteration.
+    pub pace: u64,
     /// The accesses, in the loop's order.
     pub recipes: Vec<(Value, Recipe)>,
     pub streams: FxHashMap<Value, Stream>,
@@ -82,14 +84,14 @@ impl Plan {
         }
         mask_conditional_accesses(func, aliases, paths, &mut streams);
 
+        let pace = pace(&streams).filter(|_| paths.form.inner.is_empty());
         let mut plan = Plan {
-            direction: 1,
+            direction: pace.map_or(1, i64::signum),
+            pace: pace.map_or(1, i64::unsigned_abs),
             recipes: Vec::new(),
             streams: FxHashMap::default(),
             reads_gaps: false,
         };
-        let pace = pace(&streams).filter(|_| paths.form.inner.is_empty());
-        plan.direction = pace.map_or(1, i64::signum);
         for (access, stream) in &streams {
             let recipe = plan.recipe(func, paths, stream, *access, pace, &streams)?;
             plan.recipes.push((*access, recipe));

@@ -10,7 +10,7 @@
 use glass_ssa::{BinaryOp, Block, Comparison, Edge, Func, Op, Position, Region, Type, Value};
 
 use super::super::Study;
-use super::super::cost::{SEARCH_PRELUDE, Stages};
+use super::super::stages::{SEARCH_PRELUDE, Stages};
 use super::checks::is_at_least;
 use crate::analysis::shape::Shape;
 use crate::loops::strip::BRIEF;

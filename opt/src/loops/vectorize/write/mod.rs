@@ -28,8 +28,8 @@ mod totals;
 use glass_ssa::{Comparison, Func, Likelihood, Position, Type, Value};
 
 use super::Study;
-use super::cost::{SEARCH_PRELUDE, Stages};
 use super::kernel::Carried;
+use super::stages::{SEARCH_PRELUDE, Stages};
 use crate::analysis::evolution::Formula;
 use crate::analysis::ranges::Reading;
 use crate::analysis::shape::Shape;
