@@ -48,8 +48,8 @@ KERNEL float last_greatest(const float *a, int n) {
     for (int i = 0; i < n; i++) best = best > a[i] ? best : a[i];
     return best;
 }
-KERNEL void steps(int *out, const int *a, int n) {
-    int previous = 3;
+KERNEL void steps(unsigned *out, const unsigned *a, int n) {
+    unsigned previous = 3;
     for (int i = 0; i < n; i++) out[i] = a[i] - previous, previous = a[i];
 }
 KERNEL void into_memory(unsigned *out, const unsigned *a, int n) {
@@ -77,7 +77,7 @@ int main(void) {
     TRY(int, note(where_greatest(a, n)));
     TRY(float, (spoil(b, n, at), *out = greatest(b, n)));
     TRY(float, (spoil(b, n, at), *out = last_greatest(b, n)));
-    TRY(int, steps(out, a, n));
+    TRY(unsigned, steps(out, a, n));
     TRY(unsigned, into_memory(out, a, n));
     TRY(float, *out = in_order(a, n));
 }

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::Study;
 use super::kernel::Carried;
+use super::plan::Recipe;
 use super::write::{Trial, trial};
 use crate::analysis::shape::Shape;
 use crate::vectors::VectorUnit;
@@ -42,6 +43,12 @@ pub struct Estimate {
 
 /// One iteration of the old loop. Its addresses are taken to be free.
 pub fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
+    // With no access to a whole vector, saving the loop's own test is what `unroll` does more simply.
+    let is_scalar =
+        |(_, recipe): &(Value, Recipe)| matches!(recipe, Recipe::OneByOne | Recipe::Fixed);
+    let only_unrolls = !study.plan.recipes.is_empty() && study.plan.recipes.iter().all(is_scalar);
+    let overhead = if only_unrolls { LOOP_OVERHEAD / 4.0 } else { LOOP_OVERHEAD };
+
     let loops = shape.loops();
     let mut costs: FxHashMap<_, f64> = FxHashMap::default();
     for value in shape.instructions(func) {
@@ -51,7 +58,7 @@ pub fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
             .is_some_and(|id| loops[id].back_edges.iter().any(|it| it.from == block));
         let cost = match func.op(value) {
             Op::Store(_) => 1.0,
-            Op::Branch(_) if is_latch => LOOP_OVERHEAD,
+            Op::Branch(_) if is_latch => overhead,
             Op::Branch(_) if shape.exits.iter().any(|it| it.from == block) => 1.0,
             Op::Branch(_) | Op::Switch(_) => BRANCH,
             _ if !study.body.covered.contains(&value) => 0.0,

@@ -18,6 +18,36 @@ use super::{Kernel, Kind, Node, Range};
 /// The width in bits of the lanes of each node, or 0 if nothing needs the node.
 pub struct Widths(IndexVec<Node, u32>);
 
+/// Works back from the `roots`. Gives the width of each node, or 0 if none of them needs it.
+fn narrowest_lanes(kernel: &Kernel, roots: &[(Node, u32)]) -> IndexVec<Node, u32> {
+    let mut widths = IndexVec::from_vec(vec![0; kernel.nodes.len()]);
+    for &(root, bits) in roots {
+        widths[root] = bits.max(widths[root]);
+    }
+    // An entry holds what the node's users want, until its own turn comes.
+    for (node, facts) in kernel.nodes.iter_enumerated().rev() {
+        let wanted = widths[node];
+        if wanted == 0 {
+            continue;
+        }
+        let width = match facts.kind {
+            _ if facts.float.is_some() => facts.natural,
+            Kind::Wrap(..) | Kind::Ring(_) | Kind::ShiftLeft(_) | Kind::Choice => wanted,
+            Kind::ShiftRight(count) => (wanted + count).next_power_of_two(),
+            _ => facts.natural,
+        };
+        widths[node] = width.min(facts.natural);
+        let of_operands = match facts.kind {
+            Kind::Typed { from, .. } => from.bits(),
+            _ => widths[node],
+        };
+        for &arg in &facts.args {
+            widths[arg] = of_operands.max(widths[arg]);
+        }
+    }
+    widths
+}
+
 impl Kernel {
     /// The narrowest lane that holds a new node whole, and needs none of its operands narrowed.
     pub(super) fn natural_width(&self, kind: Kind, args: &[Node], range: Range) -> u32 {
@@ -50,34 +80,9 @@ impl Kernel {
 }
 
 impl Widths {
-    /// Works back from the `roots`, each with the bits that are wanted of it.
+    /// The widths for these `roots`, each with the bits that are wanted of it.
     pub fn new(kernel: &Kernel, roots: &[(Node, u32)]) -> Widths {
-        let mut widths = IndexVec::from_vec(vec![0; kernel.nodes.len()]);
-        for &(root, bits) in roots {
-            widths[root] = bits.max(widths[root]);
-        }
-        // An entry holds what the node's users want, until its own turn comes.
-        for (node, facts) in kernel.nodes.iter_enumerated().rev() {
-            let wanted = widths[node];
-            if wanted == 0 {
-                continue;
-            }
-            let width = match facts.kind {
-                _ if facts.float.is_some() => facts.natural,
-                Kind::Wrap(..) | Kind::Ring(_) | Kind::ShiftLeft(_) | Kind::Choice => wanted,
-                Kind::ShiftRight(count) => (wanted + count).next_power_of_two(),
-                _ => facts.natural,
-            };
-            widths[node] = width.min(facts.natural);
-            let of_operands = match facts.kind {
-                Kind::Typed { from, .. } => from.bits(),
-                _ => widths[node],
-            };
-            for &arg in &facts.args {
-                widths[arg] = of_operands.max(widths[arg]);
-            }
-        }
-        let mut widths = Widths(widths);
+        let mut widths = Widths(narrowest_lanes(kernel, roots));
         widths.combine_before_narrowing(kernel);
         widths
     }
