@@ -35,8 +35,9 @@ pub fn draw(ssa: &Ssa, func: &Func, listing: &Listing, titles: &LoopTitles) -> D
     if func.instruction_count() > DEPENDENCE_LIMIT {
         diagram.add(Node::new("none", "too large to analyse").looking(Look::Faint));
     } else if nests.is_empty() {
-        diagram
-            .add(Node::new("none", "no counted loop has only plain accesses").looking(Look::Faint));
+        diagram.add(
+            Node::new("none", "no loop can be analysed (none can below -O1)").looking(Look::Faint),
+        );
     } else if nests.len() > NEST_LIMIT {
         diagram.caption.push(format!("Only {NEST_LIMIT} of {} nests are shown.", nests.len()));
     }
