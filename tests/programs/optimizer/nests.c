@@ -26,6 +26,8 @@ APART void skewed(int n, float *a) {
             a[i * n + j] = a[(i - 1) * n + j + 1] + 1;
 }
 
+int puts(const char *);
+
 enum { SIZE = 5000 };
 float got[SIZE];
 volatile float want[SIZE];
@@ -49,5 +51,5 @@ int main(void) {
     skewed(20, got);
     for (int j = 0; j < 19; j++)
         for (int i = 1; i < 20; i++) want[i * 20 + j] = want[i * 20 + j - 19] + 1;
-    return differs();
+    puts(differs() ? "different" : "the same");
 }

@@ -204,3 +204,14 @@ fn the_page_of_a_function_of_thirty_lines_is_under_half_a_megabyte() {
         filming(program, None, |it, compilation| it.film().page(None, compilation.sources()));
     assert!(page.unwrap().len() < 500_000);
 }
+
+#[test]
+fn the_dependences_of_a_nest_have_their_directions() {
+    let program = "void f(int n, double *a, double *b) {
+        for (int j = 0; j < n - 1; j++)
+            for (int i = 1; i < n; i++) a[i * n + j] = a[(i - 1) * n + j + 1] + b[i];
+    }";
+    let dot = draw(program, Request::new(Kind::NestDependence));
+    assert!(dot.contains("(&lt;, &gt;)") && dot.contains("may overlap"), "{dot}");
+    assert!(!dot.contains("(=, ") && !dot.contains("each row ends"), "{dot}");
+}

@@ -125,7 +125,9 @@ fn best_order(costs: &[u64], dependences: &Dependences) -> Vec<usize> {
     for place in (1..costs.len()).rev() {
         let choices = (0..=place).rev().map(|from| moved_inward(&order, from, place));
         let legal = choices.filter(|choice| dependences.against(choice).is_none());
-        order = legal.min_by_key(|choice| costs[choice[place]]).expect("to move nothing is legal");
+        if let Some(best) = legal.min_by_key(|choice| costs[choice[place]]) {
+            order = best;
+        }
     }
     order
 }
