@@ -106,7 +106,7 @@ fn is_wide_vector(shape: &Shape) -> bool {
             match field.part {
                 _ if field.offset != 0 => return false,
                 Part::Scalar(ty) if ty.is_vector() && ty.bytes() == WIDE => has_vector = true,
-                Part::Scalar(ty) if matches!(ty, Type::F32 | Type::F64 | Type::Vector(_)) => {}
+                Part::Scalar(Type::F32 | Type::F64 | Type::Vector(_)) => {}
                 Part::Nested(inner, count) if count == 1 || inner.layout.size * count <= 8 => {
                     if seen.insert(inner) {
                         waiting.push(inner.as_ref());
