@@ -1,7 +1,7 @@
 //! The vector instructions that one function may use, and what they cost.
 
 use glass_ssa::{Func, Value, features_of};
-use glass_target::{Features, Fit, Pick, Target, VectorInstruction};
+use glass_target::{Extensions, Features, Fit, Pick, Target, VectorInstruction};
 
 use super::legalize;
 use crate::Context;
@@ -36,6 +36,11 @@ impl VectorUnit {
     /// instruction, as a concatenation does, costs nothing, and that instruction pays.
     pub fn cost(&self, func: &Func, value: Value) -> u32 {
         legalize::cost(*self, func, value)
+    }
+
+    /// What tells this unit from one with other instructions.
+    pub(super) fn identity(&self) -> (&'static str, Extensions) {
+        (self.target.triple, self.features.extensions)
     }
 
     /// The instruction for an operation on lanes of so many bits, if there is one.

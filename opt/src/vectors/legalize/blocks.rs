@@ -14,7 +14,7 @@
 use glass_target::BLOCK;
 
 use super::Legalizer;
-use super::gather::{each, is_in_units, sources};
+use super::gather::{MOST_FOR_TRYING, each, is_in_units, sources};
 use super::graph::{Byte, Node, View};
 
 /// A block of a register: 0 is its lower one.
@@ -31,10 +31,16 @@ impl Legalizer<'_> {
             return node;
         }
         ways.extend(self.mirrored(bytes));
-        ways.push(self.pairing_blocks(bytes));
+        let is_large = all.len() > MOST_FOR_TRYING;
+        if ways.is_empty() || !is_large && !self.must_hurry() {
+            ways.push(self.pairing_blocks(bytes));
+        }
+        if is_large || self.must_hurry() {
+            return self.graph.cheapest(ways);
+        }
         ways.extend([8, 4].into_iter().find_map(|unit| self.sort_then_permute(bytes, unit, BLOCK)));
         if bytes.len() > BLOCK {
-            if (2..=4).contains(&all.len()) && is_in_units(bytes, 4) {
+            if all.len() > 1 && is_in_units(bytes, 4) {
                 ways.extend(self.blend_then_move(bytes));
                 ways.extend(self.move_then_blend(bytes));
             }

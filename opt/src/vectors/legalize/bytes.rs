@@ -19,6 +19,9 @@ impl Legalizer<'_> {
         if let Some(node) = self.half_by_half(bytes) {
             return node;
         }
+        if self.must_hurry() {
+            return self.by_distances(bytes);
+        }
         let mut ways = Vec::new();
         if has_constants(bytes) {
             let moved =

@@ -22,7 +22,9 @@ use super::lanes::as_run;
 use super::{Legalizer, integer, resized};
 
 /// With more sources than this, the first way that applies is taken, since trying all takes too long.
-const MOST_FOR_TRYING: usize = 4;
+pub(super) const MOST_FOR_TRYING: usize = 4;
+/// After so many smaller problems for one register, the rest are solved in a way that always works.
+const MOST_SEARCHES: u32 = 200;
 
 impl Legalizer<'_> {
     /// A register that starts with these bytes.
@@ -34,9 +36,19 @@ impl Legalizer<'_> {
         if let Some(&node) = self.gathered.get(&bytes) {
             return node;
         }
+        let is_outermost = self.searches.is_none();
+        *self.searches.get_or_insert(0) += 1;
         let node = self.search(&bytes);
+        if is_outermost {
+            self.searches = None;
+        }
         self.gathered.insert(bytes, node);
         node
+    }
+
+    /// Whether the search has gone on for long enough.
+    pub(super) fn must_hurry(&self) -> bool {
+        self.searches.is_some_and(|searches| searches > MOST_SEARCHES)
     }
 
     /// The same request, as long as the smallest register that will do. A source that repeats itself
@@ -227,25 +239,40 @@ impl Legalizer<'_> {
 
     /// Bytes from several sources, none of which leaves its block.
     fn of_several(&mut self, bytes: &[Byte]) -> Node {
-        let is_small = sources(bytes).len() <= MOST_FOR_TRYING;
+        if self.must_hurry() {
+            return self.move_then_or(bytes);
+        }
+        let count = sources(bytes).len();
+        let is_small = count <= MOST_FOR_TRYING;
         let mut ways = Vec::new();
         if !is_in_place(bytes) {
             ways.extend(self.deinterleaving(bytes));
             ways.extend(self.interleaving(bytes, BLOCK));
-            ways.extend(self.by_interleaving(bytes));
-            if is_small || ways.is_empty() {
-                ways.extend(self.by_packing(bytes));
-            }
-            if is_small {
-                ways.extend(self.by_pairs_of_longs(bytes));
-                ways.extend(self.collect_then_move(bytes));
-                ways.extend(self.blend_then_move(bytes));
-                ways.extend(self.move_then_blend(bytes));
-            }
-        } else if sources(bytes).len() > 2 {
-            ways.extend(self.move_then_blend(bytes));
         }
-        if is_small || ways.is_empty() {
+        let tries: &[fn(&mut Self, &[Byte]) -> Option<Node>] = match count {
+            2 if is_in_place(bytes) => &[],
+            _ if is_in_place(bytes) => &[Self::move_then_blend],
+            ..=MOST_FOR_TRYING => &[
+                Self::by_interleaving,
+                Self::by_pairs_of_longs,
+                Self::collect_then_move,
+                Self::blend_then_move,
+                Self::by_packing,
+                Self::move_then_blend,
+            ],
+            _ => &[Self::by_interleaving, Self::by_packing],
+        };
+        // One instruction for each source is about as good as it gets.
+        let is_enough = |this: &Self, ways: &[Node]| {
+            ways.iter()
+                .any(|&way| !is_small || this.must_hurry() || this.graph.costs_at_most(way, count))
+        };
+        for way in tries {
+            if !is_enough(self, &ways) {
+                ways.extend(way(self, bytes));
+            }
+        }
+        if !is_enough(self, &ways) {
             ways.push(self.move_then_or(bytes));
         }
         self.graph.cheapest(ways)
@@ -264,18 +291,20 @@ impl Legalizer<'_> {
         };
         let width =
             [8, 4, 2, 1].into_iter().find(|&it| are_apart(&kind(it, 0, 0), &kind(it, 1, 0)))?;
-        let wants_only_firsts = sources(bytes).iter().all(|&it| self.lone_scalar(it).is_some());
-        let mut ways = Vec::new();
-        for start in [0, BLOCK / 2].into_iter().take(if wants_only_firsts { 1 } else { 2 }) {
-            let kinds = [0, 1].map(|parity| self.gather(&kind(width, parity, start)));
-            let interleaved = each(bytes, |at, _| {
-                let from =
-                    at / BLOCK * BLOCK + start + at % BLOCK / (2 * width) * width + at % width;
-                Byte::Of(kinds[at / width % 2], from as u8)
-            });
-            ways.extend(self.in_one_instruction(&interleaved));
-        }
-        ways.into_iter().min_by_key(|&way| self.graph.price(&[way]))
+        // If each source gives its nth share, the two kinds are made anyway, in the lower halves for an
+        // even n and in the upper ones for an odd n.
+        let first = bytes.iter().find_map(|&byte| match byte {
+            Byte::Of(_, from) => Some(usize::from(from) % BLOCK),
+            _ => None,
+        })?;
+        let share = (BLOCK / sources(bytes).len()).max(1);
+        let start = first / share % 2 * BLOCK / 2;
+        let kinds = [0, 1].map(|parity| self.gather(&kind(width, parity, start)));
+        let interleaved = each(bytes, |at, _| {
+            let from = at / BLOCK * BLOCK + start + at % BLOCK / (2 * width) * width + at % width;
+            Byte::Of(kinds[at / width % 2], from as u8)
+        });
+        self.in_one_instruction(&interleaved)
     }
 
     /// Spreads each half of the result over a register of its own, and packs those. That helps if the

@@ -14,6 +14,9 @@ index_vec::define_index_type! {
     pub(super) struct Node = u32;
 }
 
+/// How many parts of an instruction a price is counted in, so that it can be shared out evenly.
+const FRACTIONS: u32 = 840;
+
 /// Where one byte of a vector is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Byte {
@@ -232,9 +235,13 @@ impl Graph {
 
     /// What these nodes would cost, beyond what has been decided on, in small fractions of an instruction.
     pub fn price(&self, roots: &[Node]) -> u32 {
-        const FRACTIONS: u32 = 840;
         let share = |node: Node| FRACTIONS * self.nodes[node].cost / self.nodes[node].sharers;
         self.undecided(roots).into_iter().map(share).sum()
+    }
+
+    /// Whether a node would cost no more than so many instructions.
+    pub fn costs_at_most(&self, node: Node, instructions: usize) -> bool {
+        self.price(&[node]) <= FRACTIONS * instructions as u32
     }
 
     /// Expects so many results to use a node, which makes it cheaper for each.

@@ -8,7 +8,7 @@ use super::Legalizer;
 const DEPTH: u32 = 24;
 
 /// What holds of every lane of a vector of integers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Known {
     /// It fits in so many bits, as an unsigned number.
     pub unsigned_bits: u32,

@@ -23,6 +23,7 @@
 //! | `arithmetic`, `masks`, `multiply`, `shifts`, `convert`, `known` | Expanding |
 //! | `gather`, `blocks`, `bytes`, `strides` | Shuffling |
 //! | `write`, `order` | Putting what is needed of the graph into the function |
+//! | `cost` | Dry runs, for the cost models |
 //!
 //! The spare lanes of a widened vector hold anything, so they are never loaded, stored or divided.
 //! For arithmetic on floats they repeat the real ones, and so raise nothing that those do not.
@@ -31,6 +32,7 @@ mod arithmetic;
 mod blocks;
 mod bytes;
 mod convert;
+mod cost;
 mod gather;
 mod graph;
 mod known;
@@ -48,6 +50,7 @@ use glass_ssa::{Conversion, Func, Op, Type, Value, features_of};
 use glass_target::{BLOCK, Features};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::cost::cost;
 use self::graph::{Byte, Graph, Node, View};
 use self::known::Known;
 use super::VectorUnit;
@@ -66,18 +69,6 @@ pub(crate) fn run(func: &mut Func, context: &Context) {
     write::write(func, unit, &graph, &plans, &by_lanes);
 }
 
-/// What [`run`] would make of one instruction. Shuffles of the same vectors share their cost equally.
-pub(super) fn cost(unit: VectorUnit, func: &Func, value: Value) -> u32 {
-    let mut legalizer = Legalizer::new(func, unit);
-    for &operand in func.args(value).iter().filter(|_| func.op(value) != Op::Phi) {
-        legalizer.stand_in_for(operand);
-    }
-    let before = legalizer.graph.committed_cost;
-    let siblings = siblings(func, value);
-    siblings.iter().for_each(|&sibling| legalizer.legalize(sibling));
-    (legalizer.graph.committed_cost - before).div_ceil(siblings.len() as u32)
-}
-
 /// An instruction and, if it is a shuffle, the first few others of the same vectors.
 fn siblings(func: &Func, value: Value) -> Vec<Value> {
     const MOST: usize = 16;
@@ -91,6 +82,7 @@ fn siblings(func: &Func, value: Value) -> Vec<Value> {
             }
         }
     }
+    siblings.sort_unstable();
     siblings
 }
 
@@ -117,6 +109,8 @@ struct Legalizer<'a> {
     gathered: FxHashMap<View, Node>,
     /// The loads that stand for a part of another: by that, where the part starts, and its type.
     parts_of_loads: FxHashMap<(Node, usize, Type), Node>,
+    /// While a register is being gathered, how many smaller problems that has led to.
+    searches: Option<u32>,
     known: FxHashMap<Value, Known>,
     /// In the order of the instructions.
     plans: Vec<(Value, Plan)>,
@@ -136,6 +130,7 @@ impl<'a> Legalizer<'a> {
             gathered: FxHashMap::default(),
             parts_of_loads: FxHashMap::default(),
             known: FxHashMap::default(),
+            searches: None,
             plans: Vec::new(),
             by_lanes: FxHashSet::default(),
         }
@@ -272,24 +267,6 @@ impl<'a> Legalizer<'a> {
             self.views.insert(value, view);
         }
         self.plans.push((value, Plan::Kept(operands)));
-    }
-
-    /// In a dry run, gives an operand the view that it would have had.
-    fn stand_in_for(&mut self, operand: Value) {
-        let func = self.func;
-        let ty = func.ty(operand);
-        if !ty.is_vector() || func.op(operand).is_immediate() || self.views.contains_key(&operand) {
-            return;
-        }
-        if self.may_stay_scattered(operand) || matches!(func.op(operand), Op::Load(_) | Op::Splat) {
-            func.args(operand).iter().for_each(|&inner| self.stand_in_for(inner));
-            return self.legalize(operand);
-        }
-        let piece = self.piece_type(ty);
-        let count = ty.bytes().div_ceil(piece.bytes());
-        let registers: Vec<Node> = (0..count).map(|_| self.graph.given(operand, piece)).collect();
-        let view = self.view_of_registers(&registers, ty.bytes() as usize);
-        self.views.insert(operand, view);
     }
 
     /// Where the bytes of a vector are.

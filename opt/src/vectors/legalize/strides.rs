@@ -62,6 +62,9 @@ impl Legalizer<'_> {
         else {
             return Vec::new();
         };
+        if array.registers.iter().any(|&it| self.lone_scalar(it).is_some()) {
+            return Vec::new();
+        }
         let count = array.members();
         let half = count * array.lanes() / 2;
         let mut ways = Vec::new();
