@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::form::Form;
 use crate::analysis::shape::Shape;
+use crate::loops::strip::tests_at_the_end;
 
 /// A loop's body as the vector loop sees it.
 pub struct Paths<'a> {
@@ -58,6 +59,13 @@ impl<'a> Paths<'a> {
     pub fn always_pass(&self, blocks: &[Block]) -> bool {
         let reached = self.reached_from(self.shape.header, blocks);
         !self.shape.back_edges().iter().any(|edge| reached.contains(&edge.from))
+    }
+
+    /// Whether the last iteration, which the old loop can be left to do, is sure to run a block.
+    pub fn last_one_runs(&self, block: Block) -> bool {
+        let Some(count) = &self.form.count else { return false };
+        self.shape.must_pass(block, count.exit.from)
+            || tests_at_the_end(self.shape, count) && self.always_pass(&[block])
     }
 
     /// Whether one iteration can run `first` and then `second`.

@@ -118,8 +118,10 @@ impl Plan {
         if stream.is_masked {
             return Err(Obstacle::Sometimes(access));
         }
+        let is_made_last = paths.last_one_runs(func.home(access));
         if step == Some(0) {
-            let can_wait = stream.absorbed.is_empty() && paths.form.inner.is_empty();
+            let can_wait =
+                is_made_last && stream.absorbed.is_empty() && paths.form.inner.is_empty();
             return if stream.is_store && !can_wait {
                 Err(Obstacle::Stride(access))
             } else {
@@ -129,13 +131,16 @@ impl Plan {
         let level = paths.shape.loops().innermost(func.home(access));
         let near =
             all.iter().filter(|(it, _)| paths.shape.loops().innermost(func.home(*it)) == level);
-        Ok(self.interleaved(stream, near.map(|(_, it)| it)).unwrap_or(Recipe::OneByOne))
+        Ok(self
+            .interleaved(stream, is_made_last, near.map(|(_, it)| it))
+            .unwrap_or(Recipe::OneByOne))
     }
 
     /// Finds a stream's place in a group, which starts at the lowest of its fellows.
     fn interleaved<'s>(
         &mut self,
         stream: &Stream,
+        is_made_last: bool,
         others: impl Iterator<Item = &'s Stream>,
     ) -> Option<Recipe> {
         let step = stream.motion.step.as_constant()?;
@@ -151,12 +156,12 @@ impl Plan {
         let member = (-places.iter().min()?).rem_euclid(members as i64);
         let how_many_at = |it: i64| places.iter().filter(|&&place| place == it - member).count();
 
-        // A store must not touch a gap. A load may, if there is an element beyond it.
+        // A store must not touch a gap. A load may, if the old loop will read an element beyond it.
         if stream.is_store && (0..members as i64).any(|it| how_many_at(it) != 1) {
             return None;
         }
         if how_many_at(members as i64 - 1) == 0 {
-            if step < 0 {
+            if step < 0 || !is_made_last {
                 return None;
             }
             self.reads_gaps = true;
