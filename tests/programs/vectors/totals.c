@@ -55,6 +55,9 @@ KERNEL void steps(unsigned *out, const unsigned *a, int n) {
 KERNEL void into_memory(unsigned *out, const unsigned *a, int n) {
     for (int i = 0; i < n; i++) *out += a[i];
 }
+KERNEL void into_the_last(unsigned *out, unsigned *sum, const unsigned *a, int n) {
+    for (int i = 0; i < n; i++) out[i] = a[i] + 1, *sum = i * 3;
+}
 KERNEL float in_order(const float *a, int n) {
     float sum = 0;
     for (int i = 0; i < n; i++) sum += a[i];
@@ -79,5 +82,6 @@ int main(void) {
     TRY(float, (spoil(b, n, at), *out = last_greatest(b, n)));
     TRY(unsigned, steps(out, a, n));
     TRY(unsigned, into_memory(out, a, n));
+    TRY(unsigned, into_the_last(out, b + n - 1, b, n));
     TRY(float, *out = in_order(a, n));
 }

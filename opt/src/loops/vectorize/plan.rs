@@ -206,6 +206,12 @@ impl Plan {
         group.into_iter().map(|(_, store)| store).collect()
     }
 
+    /// The stores to one address, of which only the last iteration's matters.
+    pub fn sunk_stores(&self) -> impl Iterator<Item = Value> {
+        let fixed = self.recipes.iter().filter(|(_, recipe)| matches!(recipe, Recipe::Fixed));
+        fixed.map(|&(access, _)| access).filter(|access| self.streams[access].is_store)
+    }
+
     /// The first store of the body.
     pub fn first_store(&self) -> Option<Value> {
         self.recipes.iter().map(|&(access, _)| access).find(|it| self.streams[it].is_store)

@@ -69,7 +69,13 @@ fn extent(
     let mut start = builder.convert(Conversion::Bitcast, Type::I64, first);
     let mut reach = builder.int(Type::I64, spread.high - spread.low);
 
-    let mut moves = vec![(&motion.step, builder.binary_const(BinaryOp::Add, count, -1))];
+    // The old loop's last iteration would miss the stores that were left for it.
+    let repeats =
+        match study.form.count.as_ref().filter(|_| study.plan.sunk_stores().next().is_some()) {
+            Some(all) => all.repeats.resized(Type::I64).emit(builder),
+            None => builder.binary_const(BinaryOp::Add, count, -1),
+        };
+    let mut moves = vec![(&motion.step, repeats)];
     for (position, step) in &motion.inner_steps {
         moves.push((step, study.form.inner[*position].repeats.resized(Type::I64).emit(builder)));
     }

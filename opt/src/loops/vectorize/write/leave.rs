@@ -6,7 +6,6 @@
 use glass_ssa::{Block, Edge, Func, Position, SsaRepair, Use, Value};
 
 use super::super::Study;
-use super::super::plan::Recipe;
 use crate::analysis::shape::Shape;
 use crate::loops::strip::tests_at_the_end;
 
@@ -15,7 +14,7 @@ pub fn exit_for_all(func: &Func, shape: &Shape, study: &Study) -> Option<Edge> {
     let count = study.form.count.as_ref()?;
     let used_after =
         shape.instructions(func).filter(|&it| shape.uses_outside(func, it).next().is_some());
-    let stored_last = sunk_stores(study).map(|store| func.arg(store, 1));
+    let stored_last = study.plan.sunk_stores().map(|store| func.arg(store, 1));
     let has_all = used_after.chain(stored_last).all(|it| phi_that_gets(func, shape, it).is_some());
     (tests_at_the_end(shape, count) && !study.plan.reads_gaps && has_all).then_some(count.exit)
 }
@@ -33,7 +32,7 @@ pub fn branch_off(
     let otherwise = func.successors(from)[0];
     let block = func.add_block(None);
     func.build(Position::End(from), span).branch(is_done, block, otherwise);
-    for store in sunk_stores(study) {
+    for store in study.plan.sunk_stores() {
         let phi = phi_that_gets(func, shape, func.arg(store, 1)).expect("that has been checked");
         let stream = &study.plan.streams[&store];
         let mut builder = func.build(Position::End(block), func.span(store));
@@ -65,10 +64,4 @@ pub fn join_exit(func: &mut Func, shape: &Shape, exit: Edge, block: Block, next_
 /// The position of the phi whose next value this is.
 fn phi_that_gets(func: &Func, shape: &Shape, value: Value) -> Option<usize> {
     func.phis(shape.header).position(|phi| shape.next_value(func, phi) == Some(value))
-}
-
-/// Of the stores to one address, only the last iteration's matters.
-fn sunk_stores(study: &Study) -> impl Iterator<Item = Value> {
-    let fixed = study.plan.recipes.iter().filter(|(_, recipe)| matches!(recipe, Recipe::Fixed));
-    fixed.map(|&(access, _)| access).filter(|access| study.plan.streams[access].is_store)
 }
