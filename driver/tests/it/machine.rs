@@ -61,3 +61,28 @@ fn the_processor_is_asked_in_every_kind_of_link() {
     }
     desk.ok("glasscc -shared -fPIC b.c -o b.so && glasscc a.c ./b.so && ./a.out");
 }
+
+#[test]
+fn an_instruction_that_is_asked_for_by_name_is_merged_and_deleted_and_read_back() {
+    let source = "#include <immintrin.h>
+        __m128 twice(__m128 a) { _mm_rcp_ps(a); return _mm_floor_ps(a) + _mm_round_ps(a, 1); }";
+    let desk = Desk::with(&[("a.c", source)]);
+    let ir = desk.ok("glasscc -O2 -msse4.1 --emit=ssa a.c");
+    assert_eq!(ir.matches("machine").count(), 1, "{ir}");
+    desk.write("a.ssa", &ir);
+    assert_has(&desk.ok("glasscc -S -o - a.ssa"), "roundps $1");
+    desk.write("b.ssa", ir.replace(" uses sse4.1", ""));
+    assert_has(&desk.refused("glasscc -S b.ssa"), "`roundps` needs sse4.1");
+}
+
+#[test]
+fn each_file_keeps_its_extensions_in_a_whole_program() {
+    let wide = "#include <immintrin.h>
+        int wide(const int *p) { return _mm256_movemask_epi8(_mm256_loadu_si256((void *)p)); }";
+    let main = "int wide(const int *), numbers[8];
+        int main(int count, char **words) { return count > 1 ? wide(numbers + count) : 0; }";
+    let desk = Desk::with(&[("a.c", main), ("b.c", wide)]);
+    desk.ok("glasscc -O2 -flto -mavx2 -c b.c && glasscc -O2 -flto a.c b.o && ./a.out");
+    assert_lacks(&desk.ok("objdump --disassemble=main a.out"), "ymm");
+    assert_has(&desk.ok("objdump -d a.out"), "vpmovmskb");
+}
