@@ -1,7 +1,7 @@
 //! Gathering: the code that brings any bytes of any registers together in one.
 //!
 //! If one instruction does that, the target finds it. Otherwise there are a few ways to break the
-//! problem into smaller ones. Each that applies is tried, and the cheapest wins:
+//! problem into smaller ones. They are tried until one is good enough, and the cheapest wins:
 //!
 //! | Way | For example | Is made of |
 //! |---|---|---|
@@ -25,6 +25,9 @@ use super::{Legalizer, integer, resized};
 pub(super) const MOST_FOR_TRYING: usize = 4;
 /// After so many smaller problems for one register, the rest are solved in a way that always works.
 const MOST_SEARCHES: u32 = 200;
+
+/// A way to gather some bytes, which may not apply to them.
+type Way<L> = fn(&mut L, &[Byte]) -> Option<Node>;
 
 impl Legalizer<'_> {
     /// A register that starts with these bytes.
@@ -249,7 +252,7 @@ impl Legalizer<'_> {
             ways.extend(self.deinterleaving(bytes));
             ways.extend(self.interleaving(bytes, BLOCK));
         }
-        let tries: &[fn(&mut Self, &[Byte]) -> Option<Node>] = match count {
+        let tries: &[Way<Self>] = match count {
             2 if is_in_place(bytes) => &[],
             _ if is_in_place(bytes) => &[Self::move_then_blend],
             ..=MOST_FOR_TRYING => &[
