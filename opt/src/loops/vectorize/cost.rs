@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::Study;
 use super::kernel::Carried;
-use super::plan::Recipe;
 use super::write::{Trial, trial};
 use crate::analysis::shape::Shape;
 use crate::vectors::VectorUnit;
@@ -43,10 +42,8 @@ pub struct Estimate {
 
 /// One iteration of the old loop. Its addresses are taken to be free.
 pub fn scalar_cost(func: &Func, shape: &Shape, study: &Study) -> f64 {
-    // With no access to a whole vector, saving the loop's own test is what `unroll` does more simply.
-    let is_scalar =
-        |(_, recipe): &(Value, Recipe)| matches!(recipe, Recipe::OneByOne | Recipe::Fixed);
-    let only_unrolls = !study.plan.recipes.is_empty() && study.plan.recipes.iter().all(is_scalar);
+    // Where lanes are moved one by one, saving the loop's own test is what `unroll` does more simply.
+    let only_unrolls = study.plan.moves_single_lanes() && study.form.inner.is_empty();
     let overhead = if only_unrolls { LOOP_OVERHEAD / 4.0 } else { LOOP_OVERHEAD };
 
     let loops = shape.loops();

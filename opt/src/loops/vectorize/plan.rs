@@ -212,6 +212,11 @@ impl Plan {
         fixed.map(|&(access, _)| access).filter(|access| self.streams[access].is_store)
     }
 
+    /// Whether any access is made lane by lane.
+    pub fn moves_single_lanes(&self) -> bool {
+        self.recipes.iter().any(|(_, recipe)| matches!(recipe, Recipe::OneByOne))
+    }
+
     /// The first store of the body.
     pub fn first_store(&self) -> Option<Value> {
         self.recipes.iter().map(|&(access, _)| access).find(|it| self.streams[it].is_store)

@@ -24,6 +24,9 @@ const LEAST_GAIN_BY_DOUBLING: f64 = 1.04;
 /// fewer checks, and walks memory in order.
 pub const OUTER_HANDICAP: f64 = 0.6;
 
+/// Lanes that are loaded one by one each need an integer register for their address.
+const MOST_SINGLE_LANES: u32 = 8;
+
 /// How many iterations a search does before it turns to vectors.
 pub const SEARCH_PRELUDE: u32 = 24;
 
@@ -99,7 +102,10 @@ impl Model<'_> {
     fn first_stage(&self) -> Option<Estimate> {
         let body = &self.study.body;
         let filling = self.unit.bytes * 8 / body.widths.narrowest(&body.kernel);
-        let allowed = u64::from(self.study.checks.most_lanes).min(self.known.unwrap_or(u64::MAX));
+        let addressable =
+            if self.study.plan.moves_single_lanes() { MOST_SINGLE_LANES } else { u32::MAX };
+        let allowed = u64::from(self.study.checks.most_lanes.min(addressable))
+            .min(self.known.unwrap_or(u64::MAX));
         let allowed = 1 << allowed.checked_ilog2().filter(|&it| it > 0)?;
 
         // A few registers' worth are best done in one round, which is no loop at all.

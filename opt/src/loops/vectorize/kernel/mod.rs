@@ -184,6 +184,12 @@ impl Kernel {
         match (op, self.as_constant(right)) {
             (Add | Sub | Or | Xor, Some(0)) | (Mul, Some(1)) | (And, Some(-1)) => left,
             (Xor, Some(-1)) if let Some(opposite) = self.as_not(left) => opposite,
+            (And | Or | Xor, None)
+                if let (Some(a), Some(b)) = (self.as_mask(left), self.as_mask(right)) =>
+            {
+                let mask = self.ring(op, a, b);
+                self.negative(mask)
+            }
             _ => self.distance_by_sign(op, left, right).unwrap_or_else(|| {
                 let range = self[left].range.combined(op, self[right].range);
                 self.integer(Kind::Ring(op), &[left, right], range)
@@ -203,6 +209,15 @@ impl Kernel {
 
     fn not(&mut self, node: Node) -> Node {
         self.ring_constant(BinaryOp::Xor, node, -1)
+    }
+
+    /// The mask of a truth value that has been made the number 0 or 1.
+    fn as_mask(&self, node: Node) -> Option<Node> {
+        if self.as_constant(node) == Some(0) {
+            return Some(node);
+        }
+        let [zero, mask] = self.operands(node, Kind::Ring(BinaryOp::Sub))?;
+        (self.as_constant(zero) == Some(0) && self[mask].range == Range::MASK).then_some(mask)
     }
 
     /// What a node is the complement of.
@@ -230,13 +245,11 @@ impl Kernel {
     }
 
     fn compare(&mut self, comparison: Comparison, left: Node, right: Node) -> Node {
-        // A truth value that has been made a number, and is tested again.
-        if let Some([zero, mask]) = self.operands(left, Kind::Ring(BinaryOp::Sub))
-            && [zero, right].iter().all(|&it| self.as_constant(it) == Some(0))
-            && self[mask].range == Range::MASK
-            && matches!(comparison, Comparison::Eq | Comparison::Ne)
+        if let (Comparison::Eq | Comparison::Ne, Some(a), Some(b)) =
+            (comparison, self.as_mask(left), self.as_mask(right))
         {
-            return if comparison == Comparison::Ne { mask } else { self.not(mask) };
+            let differ = self.ring(BinaryOp::Xor, a, b);
+            return if comparison == Comparison::Ne { differ } else { self.not(differ) };
         }
         match self[left].range.decide(comparison, self[right].range) {
             Some(holds) => self.constant(-i128::from(holds)),

@@ -141,6 +141,13 @@ impl Translator<'_, '_> {
         Ok(match op {
             UnaryOp::Neg => self.kernel.negative(node),
             UnaryOp::Not => self.kernel.not(node),
+            UnaryOp::CountOnes => {
+                let number = self.number(operand, Reading::Unsigned)?;
+                let lane =
+                    Type::int(self.kernel.width_for(&[number])).expect("it fits its own type");
+                let count = self.kernel.typed(Op::Unary(op), (lane, lane), &[number]);
+                self.kernel.narrowed(count, Range { low: 0, high: lane.bits().into() })
+            }
             _ => self.kernel.typed(Op::Unary(op), (ty, ty), &[node]),
         })
     }
