@@ -5,7 +5,7 @@ use glass_ssa::{Func, Op, Value};
 use indexmap::IndexMap;
 
 use super::loop_titles::LoopTitles;
-use crate::diagram::{Diagram, Group, LinkKind, Look, Node};
+use crate::diagram::{Diagram, Group, GroupKind, LinkKind, Look, Node};
 use crate::film::{DEPENDENCE_LIMIT, Ssa};
 use crate::listing::Listing;
 
@@ -27,8 +27,13 @@ pub fn draw(ssa: &Ssa, func: &Func, listing: &Listing, titles: &LoopTitles) -> D
         if nest.assumes_rows {
             lines.push("if each row ends before the next begins".to_string());
         }
-        let nodes = nest.accesses.iter().map(|&access| node(func, access)).collect();
-        diagram.contents.groups.push(Group { label: lines.join("\n"), nodes, ..Group::default() });
+        let heading = format!("nest{}", nest.headers[0]);
+        let mut nodes = vec![Node::new(&heading, lines.join("\n")).looking(Look::Heading)];
+        nodes.extend(nest.accesses.iter().map(|&access| node(func, access)));
+        diagram.contents.groups.push(Group { kind: GroupKind::Region, nodes, ..Group::default() });
+        for access in &nest.accesses {
+            diagram.link(&heading, access, LinkKind::Above, "");
+        }
         add_links(&mut diagram, nest);
     }
 

@@ -1,5 +1,7 @@
 //! The dependences of a function's nests, for someone who wants to draw them.
 
+use std::borrow::Cow;
+
 use glass_ssa::{Block, Func, Globals, Value};
 
 use super::dependence::Dependences;
@@ -35,6 +37,7 @@ pub struct DependenceReport {
 
 /// The deepest nest that can be analysed around each innermost loop.
 pub fn nest_reports(func: &Func, globals: &Globals) -> Vec<NestReport> {
+    let func = &with_preheaders(func);
     let analyses = Analyses::new(globals);
     let mut reports = Vec::new();
     for chain in chains(func) {
@@ -45,6 +48,16 @@ pub fn nest_reports(func: &Func, globals: &Globals) -> Vec<NestReport> {
     }
     reports.reverse();
     reports
+}
+
+/// The function as a pass would see it. What a loop's guard proves is known from its preheader on.
+fn with_preheaders(func: &Func) -> Cow<'_, Func> {
+    let loops = func.loops();
+    let mut result = Cow::Borrowed(func);
+    for id in loops.inner_first().filter(|&id| loops.preheader(func, id).is_none()) {
+        result.to_mut().gather_edges(&loops.entries(func, id), None);
+    }
+    result
 }
 
 fn report(nest: &Nest, found: &Dependences) -> NestReport {
@@ -64,11 +77,17 @@ fn report(nest: &Nest, found: &Dependences) -> NestReport {
             });
         }
     }
+    // A group goes by its store, if it has one.
+    let spokesman = |group: usize| {
+        let members = nest.references.iter().zip(&found.groups).filter(|(_, it)| **it == group);
+        let store = members.map(|(reference, _)| reference).find(|it| it.is_write);
+        store.unwrap_or(&nest.references[group]).access
+    };
     NestReport {
         headers: nest.levels.iter().map(|level| level.shape.header).collect(),
         accesses: nest.references.iter().map(|reference| reference.access).collect(),
         dependences,
-        rivals: found.rivals.iter().map(|pair| pair.map(|it| nest.references[it].access)).collect(),
+        rivals: found.rivals.iter().map(|pair| pair.map(spokesman)).collect(),
         assumes_rows: !found.assumptions.is_empty(),
     }
 }
