@@ -98,6 +98,8 @@ const ORDER: &[Row] = &[
     from(O2, "full-unroll").only_with_nests_of_vectors(),
     from(O2, "fold").only_with_nests_of_vectors(),
     from(O2, "simplify-cfg").only_with_nests_of_vectors(),
+    from(O2, "sroa").only_with_nests_of_vectors(),
+    from(O2, "mem2reg").only_with_nests_of_vectors(),
     from(O1, "final-values"),
     from(O1, "strength-reduce"),
     from(O1, "adce"),
