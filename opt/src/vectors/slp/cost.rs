@@ -8,27 +8,35 @@ use std::cmp::Reverse;
 use glass_ssa::{BinaryOp, Builder, Conversion, Func, Op, Position, Signature, UnaryOp, Value};
 use rustc_hash::FxHashSet;
 
-use super::Site;
 use super::emit::{Writer, write};
 use super::seeds::Root;
-use super::tree::{Kind, Tree};
+use super::tree::{Kind, Pack, Tree};
+use super::{LEAST_GAIN, Site};
 use crate::scalar::dce::delete_if_unused;
 
-/// About how many instructions a tree saves.
-pub fn gain(func: &Func, site: &Site, tree: &Tree) -> i64 {
+/// About how many scalar instructions a tree saves, unless its vectors plainly cost too much.
+pub fn saving(func: &Func, site: &Site, tree: &Tree) -> Option<i64> {
     let at_root = match tree.root {
         Root::Stores => tree.members.len(),
         Root::Sum(_) => tree.members.len() - 1,
     };
     let saved = at_root as u32
         + dying(func, site, tree).into_iter().map(|it| scalar_cost(func, it)).sum::<u32>();
-    // The trial is dear, and needless if even the least that vectors could cost is too much.
-    let least =
-        1 + tree.packs.iter().filter(|pack| pack.kind == Kind::Load).count() as u32 + risk(tree);
-    if saved <= least {
-        return 0;
+    let saving = i64::from(saved) - i64::from(risk(tree));
+    let least: usize = tree.packs.iter().map(|pack| least_cost(func, site, pack)).sum();
+    (saving - 1 - least as i64 >= LEAST_GAIN).then_some(saving)
+}
+
+/// A quick guess at the cost of a pack, which errs on the low side.
+fn least_cost(func: &Func, site: &Site, pack: &Pack) -> usize {
+    let model = pack.lanes[0];
+    let bytes = func.ty(model).bytes() as usize * pack.lanes.len();
+    match pack.kind {
+        Kind::Gather => pack.lanes.iter().filter(|it| site.positions.contains_key(it)).count(),
+        Kind::Alike if matches!(func.op(model), Op::Compare(_)) => 0,
+        Kind::Load | Kind::Alike | Kind::Alternating => bytes.div_ceil(site.unit.bytes as usize),
+        Kind::Constant | Kind::Splat | Kind::Shuffle(_) => 0,
     }
-    i64::from(saved) - i64::from(vector_cost(func, site, tree) + risk(tree))
 }
 
 /// The scalars that only the tree needs.
@@ -83,7 +91,8 @@ fn risk(tree: &Tree) -> u32 {
     tree.loads().filter(|pack| pack.lanes.len() == 2).count() as u32
 }
 
-fn vector_cost(func: &Func, site: &Site, tree: &Tree) -> u32 {
+/// About how many instructions the vectors take.
+pub fn vector_cost(func: &Func, site: &Site, tree: &Tree) -> u32 {
     let loops = func.loops();
     let around = loops.innermost(site.block);
     let is_fixed = |value| {

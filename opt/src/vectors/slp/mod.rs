@@ -85,13 +85,17 @@ impl<'g> Site<'_, 'g> {
         let mut rest = &members[..];
         let mut first_obstacle = None;
         let mut has_changed = false;
+        let mut skipped: usize = 0;
         while rest.len() >= 2 {
             let widest = rest.len().min(MOST_LANES).ilog2();
-            let mut taken = 1;
+            // Each failure in a row skips twice as far, so that a hopeless seed is soon done with.
+            let mut taken = skipped.clamp(1, rest.len());
+            skipped += taken;
             for count in (1..=widest).rev().map(|log| 1 << log) {
                 match self.try_piece(func, &mut root, &rest[..count]) {
                     Ok(true) => {
                         taken = count;
+                        skipped = 0;
                         has_changed = true;
                         break;
                     }
@@ -117,11 +121,18 @@ impl<'g> Site<'_, 'g> {
         let Some(tree) = Tree::grow(func, &self.positions, *root, members) else {
             return Ok(false);
         };
-        let gain = cost::gain(func, self, &tree);
+        let Some(saving) = cost::saving(func, self, &tree) else { return Ok(false) };
+
+        // To price the vectors takes longest. An obstacle is news only if they would have paid.
+        let verdict = memory::check(func, self, &tree);
+        if verdict.is_err() && !func.wants_remarks() {
+            return Ok(false);
+        }
+        let gain = saving - i64::from(cost::vector_cost(func, self, &tree));
         if gain < LEAST_GAIN {
             return Ok(false);
         }
-        memory::check(func, self, &tree)?;
+        verdict?;
         let explain = |func: &Func| remarks::packed(func, &tree, gain);
         if !func.begin_rewrite("groups vectorized", func.span(members[0]), explain) {
             return Ok(false);
