@@ -94,12 +94,9 @@ const ORDER: &[Row] = &[
     from(O2, "block-moves").only_with_loops(),
     from(O3, "dispatch").part_of("vectorize"),
     from(O2, "vectorize").only_with_loops(),
-    // An inner loop may now have so few rounds that the one around it can keep its data in registers.
-    from(O2, "full-unroll").only_with_nests_of_vectors(),
+    // An inner loop may now be a single round, so that the one around it can keep its data in registers.
     from(O2, "fold").only_with_nests_of_vectors(),
     from(O2, "simplify-cfg").only_with_nests_of_vectors(),
-    from(O2, "sroa").only_with_nests_of_vectors(),
-    from(O2, "mem2reg").only_with_nests_of_vectors(),
     from(O1, "final-values"),
     from(O1, "strength-reduce"),
     from(O1, "adce"),

@@ -24,7 +24,7 @@
 //@ look: -O2 -fno-vectorize -S -o -
 //@ lacks: paddd
 //@ look: -O2 --explain=vectorize
-//@ has: it does 4 iterations at once, after a check that its arrays do not overlap
+//@ has: it does 8 iterations at once, after a check that its arrays do not overlap
 //@ has: `sum` would round differently
 //@ has: the read of `a[i - 1]` must wait for the store to `a[i + 1]`
 #include <stdio.h>

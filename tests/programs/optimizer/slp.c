@@ -1,6 +1,6 @@
 /* Like statements become one, unless one of them may feed another. */
 //@ look: -O2 --explain=slp -S -o /dev/null
-//@ has: starting with that to `p->x`, are done together, as one `f32x4`
+//@ has: starting with that to `p->x`, are done together, in one vector of 4 lanes
 //@ has: starting with that to `to[0]`, are not done together
 //@ look: -O2 -fno-tree-vectorize --emit=ssa -o -
 //@ count: 0 f32x4

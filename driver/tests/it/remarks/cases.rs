@@ -144,12 +144,9 @@ fn the_vectorizer_tells_its_own_limits_from_the_programs() {
         );
         explain("--explain=vectorize", &source)
     };
-    assert_has(
-        &reason("if (a[i] > x) x = a[i];"),
-        "`x` is a maximum or a minimum, and glasscc lacks that reduction",
-    );
-    assert_has(&reason("b[i] = x; x = a[i];"), "glasscc cannot pass a value from lane to lane");
-    assert_has(&reason("a[i] = b[n - i];"), "glasscc needs all accesses to move the same way");
+    assert_has(&reason("a[i] = b[a[i]];"), "glasscc needs each access to move by a steady step");
+    assert_has(&reason("a[i] /= x;"), "glasscc has no vector form of `a[i] /= x`");
+    assert_has(&reason("if (a[i] == x) return i;"), "help: if it goes far, and stores nothing");
     assert_has(&reason("x += a[i]; b[i] = x;"), "each value of `x` needs the one before");
     assert_has(&reason("if (a[i] > 0) a[i] = 7;"), "help: if that is harmless, always store");
     assert_has(&reason("a[i] = a[i] > 0 ? 7 : a[i];"), "is vectorized");

@@ -200,7 +200,8 @@ impl<'a> Program<'a> {
         if self.path.extension().is_some_and(|it| it == "go") {
             return false;
         }
-        let is_said = self.remarks.iter().any(|it| it.message.contains(" is vectorized"));
+        let says = |words| self.remarks.iter().any(|it| it.message.contains(words));
+        let is_said = says(" is vectorized") || says(" are done together");
         let (scalar, _) = compile(self.path, &[self.level, "-fno-vectorize"]).unwrap();
         let vectors = |assembly: &str| assembly.matches("%xmm").count();
         is_said != (vectors(&self.assembly) != vectors(&scalar))

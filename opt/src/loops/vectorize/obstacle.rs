@@ -38,6 +38,15 @@ pub enum Obstacle {
     NoGain {
         vector: f64,
         scalar: f64,
-        dearest: Option<Value>,
+        dearest: Dearest,
     },
+}
+
+/// What is likely to be why vectors do not pay.
+#[derive(Clone, Copy)]
+pub enum Dearest {
+    MaskedStore(Value),
+    /// A masked load, or an access that is made lane by lane.
+    Access(Value),
+    Unknown,
 }

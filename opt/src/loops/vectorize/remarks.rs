@@ -3,7 +3,7 @@
 
 use glass_ssa::{Func, Op, Remark, Value};
 
-use super::obstacle::Obstacle;
+use super::obstacle::{Dearest, Obstacle};
 use super::{Stages, Study};
 use crate::analysis::shape::Shape;
 use crate::loops::naming::LoopName;
@@ -135,7 +135,8 @@ fn reason(func: &Func, obstacle: &Obstacle) -> Reason {
             Reason::new("it has more accesses that may overlap than glasscc will check")
         }
         Obstacle::Search(exit) => {
-            Reason::at(exit, "it may leave early, and glasscc vectorizes searches only at `-O3`")
+            Reason::at(exit, "it may leave early, which glasscc leaves scalar at this level")
+                .unless("if it goes far, and stores nothing, compile with `-O3`")
         }
         Obstacle::PastExit(it) => {
             let work = match func.op(it) {
@@ -159,12 +160,16 @@ fn reason(func: &Func, obstacle: &Obstacle) -> Reason {
     }
 }
 
-fn no_gain(vector: f64, scalar: f64, dearest: Option<Value>) -> Reason {
+fn no_gain(vector: f64, scalar: f64, dearest: Dearest) -> Reason {
     let clause = format!(
         "that would not pay enough: glasscc reckons an iteration at {vector:.1} instructions with vectors, and {scalar:.1} without"
     );
-    let Some(access) = dearest else { return Reason::new(clause) };
-    Reason::at(access, clause)
+    match dearest {
+        Dearest::MaskedStore(store) => Reason::at(store, clause)
+            .unless("if that is harmless, always store, as in `a[i] = test ? new : a[i]`"),
+        Dearest::Access(access) => Reason::at(access, clause),
+        Dearest::Unknown => Reason::new(clause),
+    }
 }
 
 fn walks_an_array(func: &Func, shape: &Shape) -> bool {

@@ -4,9 +4,10 @@
 //! More lanes than a register holds mean several registers in each round, which share one test and do
 //! not wait for each other. But they leave more iterations over, so shorter loops follow.
 
-use glass_ssa::{Func, Value};
+use glass_ssa::Func;
 
 use super::cost::{Estimate, estimate, scalar_cost};
+use super::obstacle::Dearest;
 use super::plan::Recipe;
 use super::{Obstacle, Study};
 use crate::analysis::shape::Shape;
@@ -171,10 +172,15 @@ fn set_up_cost(study: &Study, stages: usize, is_count_known: bool) -> f64 {
     (for_counts + 5 * checks.leads.len() + 5 * checks.extents.len() + 4 * checks.apart.len()) as f64
 }
 
-/// An access that is likely to be why vectors do not pay.
-fn dearest(study: &Study) -> Option<Value> {
-    let is_dear = |(access, recipe): &&(Value, Recipe)| {
-        matches!(recipe, Recipe::OneByOne) || study.plan.streams[access].is_masked
-    };
-    study.plan.recipes.iter().find(is_dear).map(|&(access, _)| access)
+fn dearest(study: &Study) -> Dearest {
+    for &(access, ref recipe) in &study.plan.recipes {
+        let stream = &study.plan.streams[&access];
+        if stream.is_masked && stream.is_store {
+            return Dearest::MaskedStore(access);
+        }
+        if stream.is_masked || matches!(recipe, Recipe::OneByOne) {
+            return Dearest::Access(access);
+        }
+    }
+    Dearest::Unknown
 }

@@ -10,8 +10,8 @@ use crate::scalar::wording::expression;
 pub fn packed(func: &Func, tree: &Tree, gain: i64) -> Remark {
     let subject = group(func, tree.root, &tree.members);
     let top = &tree.packs[tree.packs.len() - 1];
-    let ty = func.ty(top.lanes[0]).with_lanes(top.lanes.len() as u32);
-    Remark::new(format!("{subject} are done together, as one `{ty}`"))
+    let lanes = top.lanes.len();
+    Remark::new(format!("{subject} are done together, in one vector of {lanes} lanes"))
         .about(tree.members[0])
         .note(format!("that saves about {gain} instructions"))
 }

@@ -12,6 +12,11 @@ pub struct Join {
 impl Join {
     pub fn new(func: &mut Func, label: &str, types: &[Type], span: Span) -> Join {
         let block = func.add_block(Some(label.into()));
+        Join::in_block(func, block, types, span)
+    }
+
+    /// Makes one of a block that no edge leads to yet.
+    pub fn in_block(func: &mut Func, block: Block, types: &[Type], span: Span) -> Join {
         let values = types.iter().map(|&ty| func.add_phi(block, ty, span)).collect();
         Join { block, values, span }
     }

@@ -3,9 +3,10 @@
 //! The code after the loop must then get its values from them. They have those that the loop's phis
 //! would hold next. If it needs any other, the old loop is always left one iteration.
 
-use glass_ssa::{Block, Edge, Func, Position, SsaRepair, Use, Value};
+use glass_ssa::{Block, Comparison, Edge, Func, Position, SsaRepair, Use, Value};
 
 use super::super::Study;
+use super::join::Join;
 use crate::analysis::shape::Shape;
 use crate::loops::strip::tests_at_the_end;
 
@@ -19,19 +20,24 @@ pub fn exit_for_all(func: &Func, shape: &Shape, study: &Study) -> Option<Edge> {
     (tests_at_the_end(shape, count) && !study.plan.reads_gaps && has_all).then_some(count.exit)
 }
 
-/// Makes the block of `is_done` branch to a new one, which makes the stores that were left for last.
+/// Branches from the `end` to a new block if all is done. That makes the stores that were left for last.
 pub fn branch_off(
     func: &mut Func,
     shape: &Shape,
     study: &Study,
-    is_done: Value,
+    end: &Join,
+    count: Value,
     next_values: &[Value],
 ) -> Block {
     let span = shape.span.before();
-    let from = func.home(is_done);
-    let otherwise = func.successors(from)[0];
+    let resume = Edge::new(end.block, 0);
+    let otherwise = func.target(resume);
+    let operands = func.phi_args(resume);
     let block = func.add_block(None);
-    func.build(Position::End(from), span).branch(is_done, block, otherwise);
+    let mut builder = func.build(Position::End(end.block), span);
+    let has_more = builder.compare(Comparison::Ne, end.values[0], count);
+    builder.branch(has_more, otherwise, block);
+    func.redirect(resume, otherwise, &operands);
     for store in study.plan.sunk_stores() {
         let phi = phi_that_gets(func, shape, func.arg(store, 1)).expect("that has been checked");
         let stream = &study.plan.streams[&store];

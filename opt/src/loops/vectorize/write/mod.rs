@@ -25,7 +25,7 @@ mod stage;
 mod sums;
 mod totals;
 
-use glass_ssa::{Comparison, Func, Likelihood, Position, Type, Value};
+use glass_ssa::{Func, Likelihood, Position, Type, Value};
 
 use super::Study;
 use super::kernel::Carried;
@@ -73,7 +73,7 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
         }
     }
     let types: Vec<Type> = state.iter().map(|&it| func.ty(it)).collect();
-    let end = Join::new(func, "vector.end", &types, span);
+    let end = Join::in_block(func, strip.finish, &types, span);
 
     // If a check fails, nothing is done.
     let mut block = strip.start;
@@ -102,10 +102,8 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
     // Tell the old loop where to go on, or leave it out.
     let resumed = resumed_values(func, study, &end);
     strip.resume_with(func, &resumed);
-    let mut builder = func.build(Position::End(end.block), span);
-    let is_done = builder.compare(Comparison::Eq, end.values[0], count);
-    builder.jump(strip.finish);
-    let last_block = last_exit.map(|_| leave::branch_off(func, shape, study, is_done, &resumed));
+    let last_block =
+        last_exit.map(|_| leave::branch_off(func, shape, study, &end, count, &resumed));
     study.form.pinned.use_copies(func, &early_loads);
     if let Some((exit, block)) = last_exit.zip(last_block) {
         leave::join_exit(func, shape, exit, block, &resumed);

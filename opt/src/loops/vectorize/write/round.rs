@@ -253,7 +253,11 @@ impl Round<'_> {
         for (index, step) in steps.into_iter().filter(|(_, step)| !step.is_zero()) {
             let step = self.fixed.formula(self.func, step);
             let index = self.inside().resize(Conversion::SignExtend, motion.start.ty, index);
-            let moved = self.inside().binary(BinaryOp::Mul, index, step);
+            let moved = match self.func.as_bits(step).filter(|it| it.is_power_of_two()) {
+                Some(1) => index,
+                Some(step) => self.inside().binary_const(BinaryOp::Shl, index, step.ilog2()),
+                None => self.inside().binary(BinaryOp::Mul, index, step),
+            };
             position = self.advance(position, moved);
         }
         let constant = self.func.int(motion.start.ty, motion.start.constant);

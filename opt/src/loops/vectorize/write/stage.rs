@@ -137,7 +137,10 @@ impl Stage<'_> {
     /// Gives the block where both have passed.
     fn write_tests(&self, func: &mut Func, block: Block, state: &[Value], next: &Join) -> Block {
         let mut test = func.build(Position::End(block), self.span);
-        let left = test.binary(BinaryOp::Sub, self.count, state[0]);
+        let left = match test.func.as_int(state[0]) {
+            Some(0) => self.count,
+            _ => test.binary(BinaryOp::Sub, self.count, state[0]),
+        };
         let needed = test.int(Type::I64, self.lanes);
         let has_round = test.compare(Comparison::SGe, left, needed);
         let block = next.unless(func, block, has_round, Likelihood::Unknown, state);
