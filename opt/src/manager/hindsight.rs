@@ -16,17 +16,21 @@ use glass_source::{Span, Symbol};
 use glass_ssa::{Func, Module, Outcome, Premise, Trace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Logged;
+use super::{Logged, Report};
 use crate::Pipeline;
 
 /// Takes back whatever the finished module does not bear out.
-pub(super) fn review(log: &mut Vec<Logged>, pipeline: &Pipeline, module: &Module) {
+pub(super) fn review(report: &mut Report, pipeline: &Pipeline, module: &Module) {
+    let log = &mut report.log;
     if log.is_empty() {
         return;
     }
-    let is_last_run: Vec<bool> =
-        pipeline.steps().iter().map(|step| step.run == pipeline.runs_of(step.pass)).collect();
-    log.retain(|it| it.entry.outcome == Outcome::Applied || is_last_run[it.step.index]);
+    let passed_over: FxHashSet<(Symbol, usize)> = report.passed_over.drain(..).collect();
+    let ran_again = |it: &Logged| {
+        let mut later = pipeline.steps()[it.step.index + 1..].iter();
+        later.any(|step| step.pass == it.step.pass && !passed_over.contains(&(it.global, step.index)))
+    };
+    log.retain(|it| it.entry.outcome == Outcome::Applied || !ran_again(it));
 
     let finished = Finished::new(module);
     log.retain_mut(|logged| check_premises(logged, &finished));

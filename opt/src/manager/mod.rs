@@ -56,7 +56,7 @@ pub fn optimize(
     for global in module.globals.values_mut() {
         set_summary(global, None);
     }
-    hindsight::review(&mut report.log, pipeline, module);
+    hindsight::review(&mut report, pipeline, module);
     Ok(report)
 }
 
@@ -109,7 +109,11 @@ impl Manager<'_> {
             };
             func.begin_pass(step.pass.name);
             let time = guard(&self.options.host, step, Some(func.name), || {
-                if !step.is_for(func) || idle.contains(step.pass.name, func) {
+                if !step.is_for(func) {
+                    report.passed_over.extend(func.recording().map(|_| (func.name, step.index)));
+                    return;
+                }
+                if idle.contains(step.pass.name, func) {
                     return;
                 }
                 let before = func.version();

@@ -37,6 +37,8 @@ pub struct Report {
     pub log: Vec<Logged>,
     /// The summaries that wait for their wave to end.
     pub(super) summaries: Vec<(Symbol, Summary)>,
+    /// While there is a log, each function with the index of each step that was not for it.
+    pub(super) passed_over: Vec<(Symbol, usize)>,
 }
 
 /// One decision, and where it was made.
@@ -66,6 +68,7 @@ impl Report {
         }
         self.log.extend(other.log);
         self.summaries.extend(other.summaries);
+        self.passed_over.extend(other.passed_over);
     }
 }
 

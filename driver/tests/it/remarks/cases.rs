@@ -195,6 +195,14 @@ fn a_refusal_is_forgotten_when_its_code_goes() {
 }
 
 #[test]
+fn a_run_that_is_only_for_other_functions_does_not_overturn_a_refusal() {
+    let source = "void tick(void); int f(int *p) { int a = *p; tick(); return a + *p; }";
+    for level in ["-O2", "-O3"] {
+        assert_has(&explain(&format!("{level} --explain=load-elim"), source), "the call to `tick`");
+    }
+}
+
+#[test]
 fn a_rewrite_is_no_news_when_its_code_goes() {
     let source = "int f(void) { int j; for (int i = 0; i < 100; i++) j = 2 * i; return j; }";
     assert_lacks(&explain("--explain", source), "cheaper operation");

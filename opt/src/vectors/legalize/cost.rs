@@ -40,7 +40,7 @@ enum Operand {
 }
 
 /// What `legalize` would make of one instruction. Shuffles of the same vectors share their cost equally.
-pub(in crate::vectors) fn cost(unit: VectorUnit, func: &Func, value: Value) -> u32 {
+pub fn cost(unit: VectorUnit, func: &Func, value: Value) -> u32 {
     if func.op(value) == Op::Phi {
         return 0;
     }
