@@ -34,7 +34,7 @@ pub struct Options {
     /// Names of programs and kernels, or `tuned`, `held-out`, `real` (both), `kernels`,
     /// `tuned-loops`, `held-out-loops`, `loops` (both), `scaling` or `go` [default: all]
     programs: Vec<String>,
-    /// glasscc's optimization levels
+    /// glasscc's optimization levels, each with any other options: "2,3 -march=x86-64-v3"
     #[arg(long, value_delimiter = ',', default_value = "2")]
     levels: Vec<String>,
     #[command(flatten)]
@@ -150,7 +150,7 @@ fn contenders(glasscc: &Compiler, options: &Options, cache: &Cache) -> io::Resul
     let mut peers = options.peers.find(cache)?.into_iter().map(|peer| Role::Peer.of(peer));
     let mut contenders = Vec::from_iter(peers.next());
     for level in &options.levels {
-        contenders.push(Role::Ours.of(glasscc.with([format!("-O{level}")])));
+        contenders.push(Role::Ours.of(glasscc.with(format!("-O{level}").split_whitespace())));
     }
     if options.profile {
         contenders.push(Role::Profiled.of(glasscc.with([options.first_level()])));
