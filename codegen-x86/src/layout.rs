@@ -26,8 +26,10 @@ use crate::lir::{BlockId, Function, Opcode, Successor};
 
 /// An unconditional jump that is saved is a whole instruction, and not just a taken branch.
 const JUMP_WEIGHT: f32 = 2.1;
-/// A loop is aligned if it runs this many times for each call of its function.
+/// A loop is aligned if it runs this many times for each time that it is entered,
 const HOT: f32 = 4.0;
+/// where it counts as being entered by at least this share of its function's calls.
+const SELDOM: f32 = 0.25;
 /// A way out of the function is common if this share of its calls takes it.
 const OFTEN: f32 = 0.15;
 
@@ -168,6 +170,6 @@ fn align_loops(code: &mut Function) {
         }
     }
     for &id in &code.order {
-        code.blocks[id].aligned = jumped_back[id] >= HOT * f32::max(1.0, fallen_into[id]);
+        code.blocks[id].aligned = jumped_back[id] >= HOT * f32::max(SELDOM, fallen_into[id]);
     }
 }

@@ -17,6 +17,7 @@ use glass_ssa::{Block, DominatorTree, Edge, Flags, Func, Globals, Loop, Loops, O
 use crate::analysis::effects::has_effect;
 
 /// A loop that is entered by one edge, as it was when this was made. Newer blocks count as outside.
+#[derive(Clone)]
 pub struct Shape {
     /// The edge that enters it.
     pub entry: Edge,

@@ -28,7 +28,9 @@ pub(super) fn review(report: &mut Report, pipeline: &Pipeline, module: &Module) 
     let passed_over: FxHashSet<(Symbol, usize)> = report.passed_over.drain(..).collect();
     let ran_again = |it: &Logged| {
         let mut later = pipeline.steps()[it.step.index + 1..].iter();
-        later.any(|step| step.pass == it.step.pass && !passed_over.contains(&(it.global, step.index)))
+        later.any(|step| {
+            step.pass == it.step.pass && !passed_over.contains(&(it.global, step.index))
+        })
     };
     log.retain(|it| it.entry.outcome == Outcome::Applied || !ran_again(it));
 

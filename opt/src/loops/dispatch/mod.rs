@@ -24,7 +24,7 @@ use glass_ssa::{
 use glass_target::Extension;
 
 use super::canonical::canonical_loops;
-use super::vectorize::{Finding, Stages, decide, is_at_least, study_all};
+use super::vectorize::{Finding, Stages, decide, is_below, study_all};
 use crate::analysis::Analyses;
 use crate::analysis::evolution::{Evolutions, Formula};
 use crate::analysis::shape::Shape;
@@ -183,11 +183,11 @@ fn dispatch(
     copy.take_log();
 
     let mut before = func.build(Position::End(nest.root.preheader()), nest.root.span.before());
-    let is_long = match length {
-        Some((count, fewest)) => is_at_least(&mut before, &count, fewest),
-        None => before.int(Type::I1, 1),
+    let is_short = match length {
+        Some((count, fewest)) => is_below(&mut before, &count, fewest),
+        None => before.int(Type::I1, 0),
     };
-    outline.call_if(func, nest.root, is_long, extension, &copy);
+    outline.call_if(func, nest.root, is_short, extension, &copy);
     Some(copy)
 }
 

@@ -147,12 +147,12 @@ impl Outline {
         func
     }
 
-    /// Calls the function in place of the loop, if that `is_long` and the processor has the extension.
+    /// Calls the function in place of the loop, unless that `is_short` or the processor lacks the extension.
     pub fn call_if(
         &self,
         func: &mut Func,
         shape: &Shape,
-        is_long: Value,
+        is_short: Value,
         extension: Extension,
         callee: &Func,
     ) {
@@ -160,7 +160,7 @@ impl Outline {
         let plain = func.split_edge(shape.entry);
         let asking = func.add_block(None);
         let block = func.add_block(Some("dispatch".into()));
-        func.build(Position::End(shape.preheader()), span).branch(is_long, asking, plain);
+        func.build(Position::End(shape.preheader()), span).branch(is_short, plain, asking);
         let mut builder = func.build(Position::End(asking), span);
         let is_there = builder.emit(Op::Supports(extension.name().into()), Type::I1, &[]);
         builder.terminate(Op::Branch(Likelihood::Likely), &[is_there], &[block, plain]);

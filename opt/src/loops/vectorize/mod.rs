@@ -52,7 +52,7 @@ use paths::Paths;
 use plan::Plan;
 use stages::OUTER_HANDICAP;
 pub use stages::Stages;
-pub use write::is_at_least;
+pub use write::is_below;
 
 /// Vectorizes the loops that gain by it.
 pub fn run(func: &mut Func, context: &Context) {
@@ -71,13 +71,15 @@ pub fn run(func: &mut Func, context: &Context) {
                 if func.begin_rewrite("loops vectorized", shape.span, explain) {
                     // A nest is copied before any loop in it has changed.
                     let is_new = |nest: &&Shape| !changed.iter().any(|it| nest.contains(it.header));
-                    if let Some(nest) =
-                        write::nest_to_copy(func, &loops, shape, study).filter(is_new)
-                    {
-                        write::copy_nest(func, nest, study, stages);
+                    let nest = write::nest_to_copy(func, &loops, shape, study).filter(is_new);
+                    let mut entered = shape.clone();
+                    if let Some(nest) = nest {
+                        let entry = write::copy_nest(func, nest, study, stages);
+                        entered.entry =
+                            if nest.header == shape.header { entry } else { shape.entry };
                     }
+                    write::vectorize(func, &entered, study, stages, nest.is_some());
                     changed.push(shape);
-                    write::vectorize(func, shape, study, stages);
                 }
             }
             (_, Some(Err(obstacle))) if is_innermost(shape) => {

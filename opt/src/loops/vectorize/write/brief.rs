@@ -1,22 +1,24 @@
 //! Keeping the runs of a loop that turn out to be brief as fast as they were.
 //!
-//! One test of the trip count does that for most loops. Two kinds need a plain copy instead:
+//! The old loop could do them, but it must be ready to resume anywhere, and lies behind all the
+//! vector loops. For three iterations, that shows. So a small loop gets a plain copy:
 //!
+//! - If it has a trip count, one test chooses between the two. That is done outside as many loops as
+//!   can be, since setting up the vectors moves out there too, and takes their registers.
 //! - Nobody knows how far a search will go. So it does its first few iterations in a copy, about as
 //!   many as setting up the vectors costs, and never takes much more than twice the best time.
-//! - In a nest, that setting up moves to the outer loops and takes their registers. So if the trip
-//!   count is the same throughout, it is tested once, and chooses between two copies of the nest.
 
 use glass_ssa::{BinaryOp, Block, Comparison, Edge, Func, Op, Position, Region, Type, Value};
 
 use super::super::Study;
 use super::super::stages::{SEARCH_PRELUDE, Stages};
-use super::checks::is_at_least;
+use super::checks::is_below;
 use crate::analysis::shape::Shape;
 use crate::loops::strip::BRIEF;
 
-/// The size of the largest nest that is copied. In a larger one, the loss does not show.
-const LARGEST_NEST: usize = 100;
+/// The size of the largest loop that is copied, for each level that it has. In a larger one, the loss
+/// does not show.
+const LARGEST_LEVEL: usize = 40;
 
 /// Ends `block` with a copy of a search that stops after a few iterations. Gives the block after that.
 pub fn write_prelude(
@@ -50,7 +52,7 @@ pub fn write_prelude(
     after
 }
 
-/// The outermost small loop around this one in which its trip count does not change.
+/// The outermost small loop, this one or one around it, in which its trip count does not change.
 pub fn nest_to_copy<'a>(
     func: &Func,
     loops: &'a [Shape],
@@ -61,29 +63,35 @@ pub fn nest_to_copy<'a>(
     if repeats.as_constant().is_some() || func.calls.is_some() {
         return None;
     }
-    let around = loops.iter().filter(|it| it.contains(shape.header) && it.header != shape.header);
+    let around = loops.iter().filter(|it| it.contains(shape.header));
+    let levels = |it: &Shape| {
+        it.blocks().iter().filter(|&&block| it.loops().headed_by(block).is_some()).count()
+    };
     let is_fit = |it: &&Shape| {
         !repeats.mentions(&|value| it.defines(func, value))
-            && it.size(func) <= LARGEST_NEST
+            && it.size(func) <= LARGEST_LEVEL * levels(it)
             && it.calls(func).next().is_none()
             && it.can_duplicate(func)
     };
     around.take_while(is_fit).last()
 }
 
-/// Copies a nest, for when a loop in it is too short for its vectors.
-pub fn copy_nest(func: &mut Func, nest: &Shape, study: &Study, stages: &Stages) {
+/// Copies a nest, for when a loop in it is too short for its vectors. Gives the edge that now enters
+/// the original.
+pub fn copy_nest(func: &mut Func, nest: &Shape, study: &Study, stages: &Stages) -> Edge {
     let count = study.form.count.as_ref().expect("the loop is counted").repeats.plus_constant(1);
     let copy = Region::capture(func, nest.blocks()).paste(func);
     for &block in nest.blocks().iter().filter(|&&it| nest.loops().headed_by(it).is_some()) {
         func.set_label(copy.block(block), Some(BRIEF.into()));
     }
+
     let preheader = nest.preheader();
+    let first_values = func.phi_args(nest.entry);
     let entry = func.split_edge(nest.entry);
-    let first_values = func.phi_args(Edge::new(entry, 0));
     let mut before = func.build(Position::End(preheader), nest.span.before());
-    let is_long = is_at_least(&mut before, &count, stages.fewest_iterations);
-    before.branch(is_long, entry, copy.block(nest.header));
-    func.redirect(Edge::new(preheader, 1), copy.block(nest.header), &first_values);
+    let is_short = is_below(&mut before, &count, stages.fewest_iterations);
+    before.branch(is_short, copy.block(nest.header), entry);
+    func.redirect(Edge::new(preheader, 0), copy.block(nest.header), &first_values);
     copy.repair_uses(func);
+    Edge::new(entry, 0)
 }

@@ -93,10 +93,10 @@ fn extent(
     (start, reach)
 }
 
-/// Whether a count is at least a small number, and is not one of 2^63 or more.
-pub fn is_at_least(builder: &mut Builder, count: &Formula, least: u32) -> Value {
+/// Whether a count is below a small number, or is one of 2^63 or more.
+pub fn is_below(builder: &mut Builder, count: &Formula, least: u32) -> Value {
     let least = builder.int(count.ty, i128::from(least).min(count.ty.mask() as i128));
-    let comparison = if count.ty == Type::I64 { Comparison::SGe } else { Comparison::UGe };
+    let comparison = if count.ty == Type::I64 { Comparison::SLt } else { Comparison::ULt };
     let count = count.emit(builder);
     builder.compare(comparison, count, least)
 }

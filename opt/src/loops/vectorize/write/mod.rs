@@ -25,7 +25,7 @@ mod stage;
 mod sums;
 mod totals;
 
-use glass_ssa::{Func, Likelihood, Position, Type, Value};
+use glass_ssa::{Func, Likelihood, Position, Type, UnaryOp, Value};
 
 use super::Study;
 use super::kernel::Carried;
@@ -35,14 +35,20 @@ use crate::analysis::ranges::Reading;
 use crate::analysis::shape::Shape;
 use crate::loops::strip::{Strip, iterations_seen};
 pub use brief::{copy_nest, nest_to_copy};
-pub use checks::is_at_least;
+pub use checks::is_below;
 use fixed::Fixed;
 use join::Join;
 use stage::Stage;
 pub use stage::{Trial, trial};
 
 /// Puts the vector loops in front of a loop.
-pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages) {
+pub fn vectorize(
+    func: &mut Func,
+    shape: &Shape,
+    study: &Study,
+    stages: &Stages,
+    is_known_long: bool,
+) {
     let span = shape.span.before();
     let first_values = func.phi_args(shape.entry);
     let trip_count = study.form.count.as_ref();
@@ -57,7 +63,12 @@ pub fn vectorize(func: &mut Func, shape: &Shape, study: &Study, stages: &Stages)
         Some(count) => count.repeats.plus_constant(last_exit.is_some().into()),
         None => Formula::constant(Type::I64, i64::MAX.into()),
     };
-    let is_long = is_at_least(&mut before, &count, stages.fewest_iterations);
+    let is_long = if is_known_long {
+        before.int(Type::I1, 1)
+    } else {
+        let is_short = is_below(&mut before, &count, stages.fewest_iterations);
+        before.unary(UnaryOp::Not, is_short)
+    };
     let count = count.resized(Type::I64).emit(&mut before);
     let strip = Strip::open_if(func, shape, count, is_long);
     if let Some((seen, count)) = seen.zip(trip_count) {

@@ -143,7 +143,8 @@ impl Stage<'_> {
         };
         let needed = test.int(Type::I64, self.lanes);
         let has_round = test.compare(Comparison::SGe, left, needed);
-        let block = next.unless(func, block, has_round, Likelihood::Unknown, state);
+        let likelihood = if self.is_first { Likelihood::Likely } else { Likelihood::Unknown };
+        let block = next.unless(func, block, has_round, likelihood, state);
         let Some(lead) = self.lead else { return block };
 
         let mut test = func.build(Position::End(block), self.span);
