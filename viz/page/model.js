@@ -70,7 +70,8 @@
  * @property {number} width
  * @property {number} height
  * @property {[block: number, area: number[], rows: number][]} boxes
- * @property {[from: number, to: number, spline: number[], label: ?number[]][]} routes
+ * @property {[from: number, to: number, moves: number[], label: ?number[]][]} routes Each point
+ *   of a spline is given from the one before.
  */
 
 /** @typedef {[name: string, value: ?number, first: number, last: number, place: string]} LiveRange */

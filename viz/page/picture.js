@@ -109,7 +109,7 @@ function arrowElements(layout, { code, earlier, hot = [] }, areas) {
   const hotKeys = new Set(hot.map(([from, to]) => `${from} ${to}`));
 
   const arrows = [];
-  for (const [from, to, spline, labelAt] of layout.routes) {
+  for (const [from, to, moves, labelAt] of layout.routes) {
     const key = `${from} ${to}`;
     const [start, end] = [areas.get(from), areas.get(to)];
     const label = labels.get(key) ?? oldLabels.get(key);
@@ -117,6 +117,8 @@ function arrowElements(layout, { code, earlier, hot = [] }, areas) {
     let kind = label === "true" || label === "false" ? label : "plain";
     if (closesCycle(shapeOf(code), from, to)) kind = "back";
     if (!labels.has(key)) kind = "gone";
+    const spline = [...moves];
+    for (let at = 2; at < spline.length; at++) spline[at] += spline[at - 2];
     const path = { d: pathBetween(start, spline, end), "marker-end": `url(#head-${kind})` };
     const arrow = svgElement("g", { class: `arrow ${kind}`, "data-edge": key });
     arrow.classList.toggle("hot", hotKeys.has(key));

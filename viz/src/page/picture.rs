@@ -56,7 +56,8 @@ pub struct Picture {
     routes: Vec<Route>,
 }
 
-/// From, to, the control points of a spline, and the middle of the label.
+/// From, to, the control points of a spline, and the middle of the label. Each point is given from the
+/// one before, which takes fewer digits.
 type Route = (usize, usize, Vec<i32>, Option<[i32; 2]>);
 
 impl Plan {
@@ -199,6 +200,9 @@ impl Plan {
                     let mut points = Vec::new();
                     for pair in numbers.chunks(2) {
                         points.extend(point(pair[0], pair[1])?);
+                    }
+                    for at in (2..points.len()).rev() {
+                        points[at] -= points[at - 2];
                     }
                     let label = match rest {
                         [_, x, y, _, _] => point(x, y),

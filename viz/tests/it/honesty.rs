@@ -125,6 +125,7 @@ fn a_loop_is_titled_by_its_source_at_every_stage() {
     let finished = [
         written[0],
         written[2],
+        "the plain form of the for loop on line 29",
         "the shorter vector form of the for loop on line 29",
         "the tail of the for loop on line 29",
         "the vector form of the for loop on line 29",
