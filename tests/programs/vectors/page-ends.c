@@ -10,6 +10,9 @@
 //@ look: -O2 -mavx2 --emit=ssa --after=vectorize --func=copy_positive
 //@ has: store_masked
 //@ has: load_masked
+//@ look: -O2 --emit=ssa --after=vectorize --func=words
+//@ has: load i8x
+//@ lacks: load_masked
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -35,6 +38,11 @@ KERNEL int sum_evens(const int *a, int n) {
     int sum = 0;
     for (int i = 0; i < n; i++) sum += a[2 * i];
     return sum;
+}
+KERNEL int words(const char *text, int n) {
+    int count = 0;
+    for (int i = 0; i < n; i++) count += text[i] == ' ' && text[i + 1] != ' ';
+    return count;
 }
 KERNEL void copy_positive(int *out, const int *wanted, const int *a, int n) {
     for (int i = 0; i < n; i++) if (wanted[i] > 0) out[i] = a[i];
@@ -62,6 +70,7 @@ int main(void) {
     memset(end - SIZE, 0, SIZE);
     for (int n = 1; n < 300; n++) {
         wrong += sum_evens(last - 2 * (n - 1), n) != 0;
+        wrong += words(end - n, n) != 0;
         for (int i = 0; i < 512; i++) wanted[i] = i < n;
         copy_positive(last + 1 - n, wanted, last + 1 - n, 512);
     }

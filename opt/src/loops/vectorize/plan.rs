@@ -67,7 +67,7 @@ pub struct Plan {
     /// The accesses, in the loop's order.
     pub recipes: Vec<(Value, Recipe)>,
     pub streams: FxHashMap<Value, Stream>,
-    /// Whether a load takes in elements that lie between this iteration's and the next one's.
+    /// Whether a load takes in elements that are only known to be there if another iteration follows.
     pub reads_gaps: bool,
 }
 
@@ -83,6 +83,7 @@ impl Plan {
             streams.push((access, Stream::of(func, ranges, evolutions, paths.form, access, at)?));
         }
         mask_conditional_accesses(func, aliases, paths, &mut streams);
+        let reads_next = unmask_next_elements(func, paths, &mut streams);
 
         let pace = pace(&streams).filter(|_| paths.form.inner.is_empty());
         let mut plan = Plan {
@@ -90,7 +91,7 @@ impl Plan {
             pace: pace.map_or(1, i64::unsigned_abs),
             recipes: Vec::new(),
             streams: FxHashMap::default(),
-            reads_gaps: false,
+            reads_gaps: reads_next,
         };
         for (access, stream) in &streams {
             let recipe = plan.recipe(func, paths, stream, *access, pace, &streams)?;
@@ -335,4 +336,28 @@ fn mask_conditional_accesses(
         streams[position].1.is_masked = !paths.always_pass(&blocks) && !is_harmless();
         position += 1;
     }
+}
+
+/// In `s[i] == ' ' && s[i + 1] != ' '`, the next iteration reads the second element anyway. So that
+/// needs no mask, if there is a next iteration. Says whether any load relies on that.
+fn unmask_next_elements(func: &Func, paths: &Paths, streams: &mut [(Value, Stream)]) -> bool {
+    let mut is_relied_on = false;
+    for position in 0..streams.len() {
+        let stream = &streams[position].1;
+        if !stream.is_masked || stream.is_store || !stream.is_consecutive() {
+            continue;
+        }
+        let gets_there_next = |(access, other): &(Value, Stream)| {
+            let block = func.home(*access);
+            other.lane == stream.lane
+                && stream.bytes_from(other) == stream.motion.step.as_constant()
+                && paths.always_pass(&[block])
+                && paths.last_one_runs(block)
+        };
+        if paths.form.inner.is_empty() && streams.iter().any(gets_there_next) {
+            streams[position].1.is_masked = false;
+            is_relied_on = true;
+        }
+    }
+    is_relied_on
 }

@@ -18,6 +18,9 @@ use crate::{Level, Options};
 /// Vectors must be this many times as fast, since the model is rough.
 const LEAST_GAIN: f64 = 1.3;
 
+/// More so if an access is masked, since the old loop may nearly always skip it.
+const LEAST_GAIN_WITH_MASKS: f64 = 2.0;
+
 /// Twice the lanes must be this much faster, since they mean more code and a longer tail.
 const LEAST_GAIN_BY_DOUBLING: f64 = 1.04;
 
@@ -158,7 +161,10 @@ impl Model<'_> {
     }
 
     fn pays(&self, estimate: &Estimate) -> bool {
-        estimate.per_iteration * LEAST_GAIN <= self.scalar
+        let plan = &self.study.plan;
+        let has_masks = plan.recipes.iter().any(|(access, _)| plan.streams[access].is_masked);
+        let least_gain = if has_masks { LEAST_GAIN_WITH_MASKS } else { LEAST_GAIN };
+        estimate.per_iteration * least_gain <= self.scalar
     }
 
     fn estimate(&self, lanes: u32) -> Estimate {
