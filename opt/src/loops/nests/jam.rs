@@ -16,7 +16,7 @@ use glass_ssa::{BinaryOp, Comparison, Edge, Func, Likelihood, Loop, Op, Position
 
 use super::control::{Control, copy_instruction, renamed};
 use super::perfect::Perfect;
-use super::{checks, for_each_chain, remarks};
+use super::{checks, for_each_chain, remarks, swappable};
 use crate::Context;
 use crate::analysis::evolution::Polynomial;
 use crate::analysis::nest::dependence::Dependences;
@@ -41,14 +41,7 @@ fn improve(func: &mut Func, context: &Context, chain: &[Loop]) -> bool {
     }
     let Some(nest) = Nest::of(func, context.analyses, chain) else { return false };
     let Some(factor) = best_factor(func, &nest) else { return false };
-    let dependences = Dependences::of(&nest, &context.analyses.aliases(func));
-    if dependences.against(&[1, 0]).is_some() || !checks::are_few(&dependences) {
-        return false;
-    }
-    let Some(perfect) = Perfect::of(func, &nest, &dependences) else { return false };
-    if !perfect.sums.is_empty() || !perfect.cells.is_empty() {
-        return false;
-    }
+    let Some((dependences, perfect)) = swappable(func, context, &nest) else { return false };
     let explain = |func: &Func| remarks::jammed(func, &nest, &dependences, factor);
     if !func.begin_rewrite("nests jammed", nest.outermost().span, explain) {
         return false;

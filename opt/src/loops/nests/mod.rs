@@ -21,9 +21,11 @@ pub mod tile;
 
 use glass_ssa::{Block, Func, Loop};
 
+use self::perfect::Perfect;
 use super::canonical::innermost_loops;
 use crate::Context;
-use crate::analysis::nest::chains;
+use crate::analysis::nest::dependence::Dependences;
+use crate::analysis::nest::{Nest, chains};
 
 /// The bytes in a line of the cache.
 const LINE: u64 = 64;
@@ -66,4 +68,18 @@ fn for_each_chain(
             break;
         }
     }
+}
+
+/// Jamming and tiling each cut one of two loops into strips, and move the other loop across. So they
+/// need a nest whose loops may change places, and which carries only counters in its phis.
+fn swappable(func: &Func, context: &Context, nest: &Nest) -> Option<(Dependences, Perfect)> {
+    let dependences = Dependences::of(nest, &context.analyses.aliases(func));
+    if dependences.against(&[1, 0]).is_some() || !checks::are_few(&dependences) {
+        return None;
+    }
+    let perfect = Perfect::of(func, nest, &dependences)?;
+    if !perfect.sums.is_empty() || !perfect.cells.is_empty() {
+        return None;
+    }
+    Some((dependences, perfect))
 }

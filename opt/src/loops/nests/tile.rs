@@ -14,10 +14,9 @@
 use glass_ssa::{BinaryOp, Comparison, Edge, Func, Likelihood, Loop, Op, Position, Type};
 
 use super::perfect::{Perfect, Porch};
-use super::{LINE, checks, for_each_chain, remarks};
+use super::{LINE, checks, for_each_chain, remarks, swappable};
 use crate::Context;
 use crate::analysis::evolution::Polynomial;
-use crate::analysis::nest::dependence::Dependences;
 use crate::analysis::nest::{Nest, Reference};
 
 /// The iterations in a strip. Rows whose length is a power of two all fall in one set of the cache,
@@ -48,14 +47,7 @@ fn improve(func: &mut Func, context: &Context, chain: &[Loop]) -> bool {
     if FEWEST.into_iter().enumerate().any(is_small) || nest.innermost().size(func) > LARGEST_LOOP {
         return false;
     }
-    let dependences = Dependences::of(&nest, &context.analyses.aliases(func));
-    if dependences.against(&[1, 0]).is_some() || !checks::are_few(&dependences) {
-        return false;
-    }
-    let Some(perfect) = Perfect::of(func, &nest, &dependences) else { return false };
-    if !perfect.sums.is_empty() || !perfect.cells.is_empty() {
-        return false;
-    }
+    let Some((dependences, perfect)) = swappable(func, context, &nest) else { return false };
     let explain = |func: &Func| remarks::tiled(func, &nest, &dependences, crossing.access, WIDTH);
     if !func.begin_rewrite("nests tiled", nest.innermost().span, explain) {
         return false;
